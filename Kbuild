@@ -7,14 +7,14 @@ obj-m := fieldtrace.o
 fieldtrace-y := core/module.o core/claim.o core/source.o core/tap.o core/text.o core/trace.o
 fieldtrace-y += $(addprefix hfi_trace/,decode.o render.o events.o taps.o select.o skb.o)
 fieldtrace-y += $(addprefix hfi_trace/poll/,render.o events.o taps.o)
-fieldtrace-y += $(addprefix mad_decode/,decode.o render.o events.o taps.o names.o)
-fieldtrace-y += $(addprefix oa_reason/,decode.o render.o events.o taps.o)
+fieldtrace-y += $(addprefix mad_decode/,decode.o render.o events.o taps.o)
+fieldtrace-y += $(addprefix oa_reason/,decode.o render.o events.o taps.o products.o)
 
 # What only tests need. It is not part of an installed source tree.
 ifeq ($(FIELDTRACE_EXTRAS),y)
 obj-m += samples/replay/
 obj-m += $(patsubst $(src)/%.c,%.o,$(filter-out %.mod.c,$(wildcard $(src)/tools/testing/modules/*.c)))
 ifdef CONFIG_KUNIT
-obj-m += $(if $(wildcard $(src)/kunit/Kbuild),kunit/)
+obj-m += kunit/
 endif
 endif

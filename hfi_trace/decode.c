@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "hfi_trace/decode.h"
+#include "hfi_trace/view.h"
 
 enum {
-	IPV4_BYTES = 20,
 	PROTOCOL_HOP_BY_HOP = 0,
-	PROTOCOL_UDP = 17,
 	PROTOCOL_ROUTING = 43,
 	PROTOCOL_FRAGMENT = 44,
 	PROTOCOL_DESTINATION = 60,
@@ -108,10 +107,10 @@ static size_t ipv4_udp_offset(const u8 *ip, size_t len)
 {
 	size_t offset = (size_t)(ip[0] & 0xf) * 4;
 
-	if (len < IPV4_BYTES)
-		return IPV4_BYTES;
+	if (len < FT_IPV4_BYTES)
+		return FT_IPV4_BYTES;
 	/* Only a first fragment has the UDP header. */
-	if (offset < IPV4_BYTES || ip[9] != PROTOCOL_UDP || ft_be16(ip + 6) & 0x1fff)
+	if (offset < FT_IPV4_BYTES || ip[9] != FT_PROTOCOL_UDP || ft_be16(ip + 6) & 0x1fff)
 		return 0;
 	return offset;
 }
@@ -119,9 +118,9 @@ static size_t ipv4_udp_offset(const u8 *ip, size_t len)
 static size_t ipv6_udp_offset(const u8 *ip, size_t len)
 {
 	size_t offset = FT_GRH_BYTES;
-	u8 next = len < offset ? PROTOCOL_UDP : ip[6];
+	u8 next = len < offset ? FT_PROTOCOL_UDP : ip[6];
 
-	while (next != PROTOCOL_UDP) {
+	while (next != FT_PROTOCOL_UDP) {
 		const u8 *header = ip + offset;
 
 		if (next != PROTOCOL_HOP_BY_HOP && next != PROTOCOL_ROUTING &&
@@ -291,12 +290,12 @@ static size_t link_addresses(const struct ft_packet *p, struct fieldtrace_mad_pa
 		ft_fill_ib(&ib, tail, p);
 		path->slid = ib.slid;
 		path->dlid = ib.dlid;
-		return (size_t)ib.len * 4;
+		return ft_packet_bytes(FT_KIND_IB, &ib);
 	case FT_KIND_16B:
 		ft_fill_16b(&bypass, tail, p);
 		path->slid = bypass.slid;
 		path->dlid = bypass.dlid;
-		return (size_t)bypass.len * 8;
+		return ft_packet_bytes(FT_KIND_16B, &bypass);
 	default:
 		if (!p->addresses) {
 			ft_gid_from_ipv4(path->sgid, p->head + 12);

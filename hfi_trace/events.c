@@ -3,7 +3,7 @@
 #include <linux/export.h>
 
 #include "core/source.h"
-#include "hfi_trace/packet.h"
+#include "hfi_trace/record.h"
 #include "hfi_trace/select.h"
 
 DEFINE_STATIC_KEY_FALSE(fieldtrace_packet_key);

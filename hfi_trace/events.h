@@ -8,7 +8,7 @@
 #include <linux/tracepoint.h>
 
 #include "core/trace.h"
-#include "hfi_trace/packet.h"
+#include "hfi_trace/record.h"
 
 #define FT_OPCODE_SYMBOL(op, name, set)	FT_AND({ op, #name })
 #define FT_FMT_OPCODE(key, l)		FT_FMT_HEX2(key, l) ",%s"

@@ -153,19 +153,6 @@ static __always_inline const struct ft_opcode *ft_opcode(unsigned int link, u8 o
 	return &ft_opcodes[(link & FIELDTRACE_LINK_9B) * (256UL / FIELDTRACE_LINK_9B) + op];
 }
 
-/* Where the headers of a recorded packet are. Each is NULL unless it is whole. */
-struct ft_packet_view {
-	const struct ft_packet_rec *bth;
-	const u8 *addresses;		/* source, then destination */
-	const u8 *mgmt;			/* in place of a BTH */
-	const struct ft_opcode *opcode;	/* with a BTH */
-	const u8 *ext;
-	unsigned int ext_len;
-	bool link;			/* the link or network header is whole */
-};
-
-void ft_packet_view(const struct ft_event *event, struct ft_packet_view *view);
-
 extern const struct ft_names ft_op_names, ft_link_names, ft_nak_names, ft_rnr_names;
 
 /* The type of an event whose record is a struct ft_<class>_rec. */

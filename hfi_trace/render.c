@@ -1,79 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The lines of packet events: value names, extension headers, and which apply. */
-#include "hfi_trace/fields.h"
-
-/* An opcode's scope is the record's link and port. */
-#define ANY_LINK	0xffff0000
-#define OPA_LINK	(FIELDTRACE_LINK_9B << 24)
-#define ANY_OPA_LINK	0x01ff0000
-
-#define OP_NAME(op, name, set)	\
-	[op] = FT_NAME_ANY(op, ANY_LINK, #name),
-#define OPA_OP_NAME(op, name, set)	\
-	[op] = FT_NAME_ANY(OPA_LINK | (op), ANY_OPA_LINK, #name),
-static const struct ft_name op_rows[] = { FT_OPCODES(OP_NAME) FT_OPA_OPCODES(OPA_OP_NAME) };
-const struct ft_names ft_op_names =
-	FT_NAMES(op_rows, .indexed = true, .scope = offsetof(struct ft_packet_rec, link));
-
-#define ROW(value, text)	\
-	[value] = FT_NAME(value, text)
-#define LINK_NAME(link, name)	ROW(link, #name),
-static const struct ft_name link_rows[] = { FT_LINKS(LINK_NAME) };
-const struct ft_names ft_link_names =
-	FT_NAMES(link_rows, .indexed = true, .style = FT_NAME_INSTEAD);
-
-static const struct ft_name lnh_rows[] = {
-	ROW(0, "LRH_RAW"), ROW(1, "LRH_IPV6"), ROW(FT_LNH_BTH, "LRH_BTH"), ROW(FT_LNH_GRH, "LRH_GRH"),
-};
-
-static const struct ft_names lnh_names = FT_NAMES(lnh_rows, .indexed = true);
-
-static const struct ft_name m_rows[] = { FT_NAME(FT_M_UNKNOWN, "unknown") };
-static const struct ft_names m_names = FT_NAMES(m_rows, .style = FT_NAME_INSTEAD);
-
-static const struct ft_name defect_rows[] = {
-	FT_NAME(FT_TRUNCATED_EXT, "truncated-ext"),
-	FT_NAME(FT_TRUNCATED_BTH, "truncated-bth"),
-	FT_NAME(FT_TRUNCATED_GRH, "truncated-grh"),
-	FT_NAME(FT_TRUNCATED_LINK, "truncated-link"),
-	FT_NAME(FT_MALFORMED, "malformed"),
-};
-
-static const struct ft_names defect_names = FT_NAMES(defect_rows, .style = FT_NAME_INSTEAD);
-
-static const struct ft_name syn_rows[] = {
-	FT_NAME_ANY(FT_SYN_ACK << 5, 0x1f, "ACK"),
-	FT_NAME_ANY(FT_SYN_RNR << 5, 0x1f, "RNRNAK"),
-	FT_NAME_ANY(FT_SYN_NAK << 5, 0x1f, "NAK"),
-};
-
-static const struct ft_names syn_names = FT_NAMES(syn_rows, .style = FT_NAME_WORD);
-
-static const struct ft_name nak_rows[] = {
-	ROW(0, "PSN_SEQUENCE_ERROR"), ROW(1, "INVALID_REQUEST"), ROW(2, "REMOTE_ACCESS_ERROR"),
-	ROW(3, "REMOTE_OPERATIONAL_ERROR"), ROW(4, "INVALID_RD_REQUEST"),
-};
-
-const struct ft_names ft_nak_names = FT_NAMES(nak_rows, .indexed = true);
-
-/* The encoding of a QP's min_rnr_timer. */
-static const struct ft_name rnr_rows[] = {
-	ROW(0, "655.36ms"),	ROW(1, "0.01ms"),	ROW(2, "0.02ms"),	ROW(3, "0.03ms"),
-	ROW(4, "0.04ms"),	ROW(5, "0.06ms"),	ROW(6, "0.08ms"),	ROW(7, "0.12ms"),
-	ROW(8, "0.16ms"),	ROW(9, "0.24ms"),	ROW(10, "0.32ms"),	ROW(11, "0.48ms"),
-	ROW(12, "0.64ms"),	ROW(13, "0.96ms"),	ROW(14, "1.28ms"),	ROW(15, "1.92ms"),
-	ROW(16, "2.56ms"),	ROW(17, "3.84ms"),	ROW(18, "5.12ms"),	ROW(19, "7.68ms"),
-	ROW(20, "10.24ms"),	ROW(21, "15.36ms"),	ROW(22, "20.48ms"),	ROW(23, "30.72ms"),
-	ROW(24, "40.96ms"),	ROW(25, "61.44ms"),	ROW(26, "81.92ms"),	ROW(27, "122.88ms"),
-	ROW(28, "163.84ms"),	ROW(29, "245.76ms"),	ROW(30, "327.68ms"),	ROW(31, "491.52ms"),
-};
-
-const struct ft_names ft_rnr_names = FT_NAMES(rnr_rows, .indexed = true);
-
-static const struct ft_name placement_rows[] = { FT_NAME(1, "global"), FT_NAME(2, "persistent") };
-static const struct ft_names placement_names = FT_NAMES(placement_rows, .style = FT_NAME_FLAGS);
-static const struct ft_name selectivity_rows[] = { FT_NAME(0, "range"), FT_NAME(1, "region") };
-static const struct ft_names selectivity_names = FT_NAMES(selectivity_rows);
+/* The lines of packet events: their groups of fields, and which apply. */
+#include "hfi_trace/names.h"
+#include "hfi_trace/view.h"
 
 /* Fields of the record. */
 FT_FAST_GROUP(lrh, NULL, FT_KEYS(struct ft_ib_rec, FT_LRH));
@@ -137,53 +65,6 @@ static const struct {
 	unsigned int bytes;
 } extensions[] = { FT_EXTENSIONS(EXT_ROW, 0) };
 
-static __always_inline void view_packet(const struct ft_event *event, enum ft_kind kind,
-					struct ft_packet_view *view)
-{
-	const struct ft_packet_rec *rec = event->rec;
-	bool has_bth = true, has_addresses, is_mgmt = false;
-
-	if (kind == FT_KIND_IB) {
-		unsigned int lnh = ((const struct ft_ib_rec *)rec)->lrh & 3;
-
-		has_bth = lnh >= FT_LNH_BTH;
-		has_addresses = lnh == FT_LNH_GRH;
-	} else if (kind == FT_KIND_16B) {
-		unsigned int l4 = ((const struct ft_16b_rec *)rec)->l4;
-
-		has_bth = l4 == FT_L4_BTH || l4 == FT_L4_GRH;
-		has_addresses = l4 == FT_L4_GRH;
-		is_mgmt = l4 == FT_L4_MGMT;
-	} else {
-		has_addresses = ((const struct ft_roce_rec *)rec)->ipver == 6;
-	}
-
-	*view = (struct ft_packet_view){
-		.link = rec->defect < FT_TRUNCATED_LINK,
-		.ext = event->tail,
-		.ext_len = event->tail_len,
-	};
-	if (has_bth && rec->defect < FT_TRUNCATED_BTH) {
-		view->bth = rec;
-		view->opcode = ft_opcode(kind == FT_KIND_ROCE ? FIELDTRACE_LINK_ROCE_V2 : rec->link,
-					 rec->op);
-	}
-	/* hfi1's own records have a GRH's extension headers, but not its addresses. */
-	if (has_addresses &&
-	    view->ext_len >= FT_ADDRESS_BYTES + (view->bth && !rec->defect ? view->opcode->hlen : 0U)) {
-		view->addresses = view->ext;
-		view->ext += FT_ADDRESS_BYTES;
-		view->ext_len -= FT_ADDRESS_BYTES;
-	}
-	if (is_mgmt && view->ext_len >= FT_MGMT_BYTES)
-		view->mgmt = view->ext;
-}
-
-void ft_packet_view(const struct ft_event *event, struct ft_packet_view *view)
-{
-	view_packet(event, event->type->kind, view);
-}
-
 static __always_inline void add_extensions(struct ft_line *line, const struct ft_packet_view *view,
 					   enum ft_kind kind)
 {
@@ -224,7 +105,7 @@ static __always_inline void describe(const struct ft_event *event, struct ft_lin
 	const struct ft_packet_rec *rec = event->rec;
 	struct ft_packet_view view;
 
-	view_packet(event, kind, &view);
+	ft_packet_view_as(event, kind, &view);
 	ft_line_dev(line, rec->dev, sizeof(rec->dev));
 	line->link = ft_name_of(&ft_link_names, rec, rec->link);
 

@@ -4,7 +4,7 @@
 #include <linux/netdevice.h>
 
 #include "core/claim.h"
-#include "hfi_trace/packet.h"
+#include "hfi_trace/record.h"
 
 /* The bytes from @offset on, as far as headers reach. @buffer is used if they are not linear. */
 static const u8 *window(const struct sk_buff *skb, int offset, void *buffer, int size, size_t *len)

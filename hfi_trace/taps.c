@@ -8,7 +8,7 @@
 #include <net/rtnetlink.h>
 
 #include "core/source.h"
-#include "hfi_trace/packet.h"
+#include "hfi_trace/record.h"
 
 /*
  * All the machine's traffic comes through here, so rule the common kinds out

@@ -4,8 +4,7 @@
 
 #include "cases.h"
 
-static const struct ft_name colour_rows[] = { FT_NAME(5, "red"), FT_NAME_ANY(8, 3, "blue") };
-static const struct ft_names colour_names = FT_NAMES(colour_rows);
+static const struct ft_names colour_names = { FT_ROWS(FT_NAME(5, "red"), FT_NAME_ANY(8, 3, "blue")) };
 
 #define SAMPLE(F, P, A, r)							\
 	F(r, wide,	u64,	32,	64,	HEX16)				\

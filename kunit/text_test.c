@@ -90,10 +90,10 @@ static void string(struct kunit *test)
 	EXPECT_TEXT(test, text, ft_put_text(text, c->text, c->size), c->expected);
 }
 
+static const struct ft_names names = { FT_ROWS(FT_NAME(1, "one"), FT_NAME(4, "four")) };
+
 static void flags(struct kunit *test)
 {
-	static const struct ft_name rows[] = { FT_NAME(1, "one"), FT_NAME(4, "four") };
-	static const struct ft_names names = FT_NAMES(rows, .style = FT_NAME_FLAGS);
 	char text[64];
 
 	EXPECT_TEXT(test, text, ft_put_flags(text, &names, 0), "0x0");

@@ -30,8 +30,8 @@
 	F(r, service,		u64,	64,	64,	HEX16)			\
 	F(r, local_qpn,		u32,	256,	24,	HEX6)			\
 	F(r, start_psn,		u32,	352,	24,	HEX8)			\
-	F(r, transport,		u8,	349,	2,	DEC, .names = &ft_cm_transport_names) \
-	F(r, mtu,		u8,	400,	4,	DEC, .names = &ft_cm_mtu_names)	\
+	F(r, transport,		u8,	349,	2,	DEC, .names = &cm_transport_names) \
+	F(r, mtu,		u8,	400,	4,	DEC, .names = &cm_mtu_names)	\
 	F(r, pkey,		u16,	384,	16,	HEX4)			\
 	F(r, retry_count,	u8,	381,	3,	DEC)			\
 	F(r, rnr_retry_count,	u8,	405,	3,	DEC)			\
@@ -43,12 +43,12 @@
 
 #define FT_CM_MRA(F, P, A, r)							\
 	FT_CM_IDS(F, P, A, r)							\
-	F(r, message,		u8,	64,	2,	DEC, .names = &ft_cm_delayed_names) \
+	F(r, message,		u8,	64,	2,	DEC, .names = &cm_delayed_names) \
 	F(r, service_timeout,	u8,	72,	5,	DEC)
 
 #define FT_CM_REJ(F, P, A, r)							\
 	FT_CM_IDS(F, P, A, r)							\
-	F(r, message,		u8,	64,	2,	DEC, .names = &ft_cm_rejected_names) \
+	F(r, message,		u8,	64,	2,	DEC, .names = &cm_rejected_names) \
 	F(r, reason,		u16,	80,	16,	DEC, .names = &ft_cm_reason_names)
 
 #define FT_CM_REP(F, P, A, r)							\

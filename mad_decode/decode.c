@@ -2,7 +2,6 @@
 #include "mad_decode/decode.h"
 
 enum {
-	IB_BASE_VERSION = 1,
 	RMPP_ACTIVE = 1,
 	DIRECTION_BIT = 0x8000,
 	/* Where the bits of each class's tables count from. */
@@ -33,7 +32,7 @@ static bool class_uses_rmpp(u8 class)
 /* The data of a Get or of an error reply means nothing. */
 static bool carries_data(const struct ft_mad_rec *rec)
 {
-	if (rec->base_ver != IB_BASE_VERSION)
+	if (rec->base_ver != FT_IB_BASE_VERSION)
 		return false;
 	if (rec->class == FT_CLASS_PMA)
 		return rec->method == FT_METHOD_SET ||

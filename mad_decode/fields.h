@@ -14,6 +14,8 @@
 #include "mad_decode/cm.h"
 #include "mad_decode/pma.h"
 
+#define FT_IB_BASE_VERSION	1
+
 enum {
 	FT_CLASS_SMP = 0x01,
 	FT_CLASS_SA = 0x03,
@@ -26,9 +28,15 @@ enum {
 	FT_METHOD_GET = 0x01,
 	FT_METHOD_SET = 0x02,
 	FT_METHOD_SEND = 0x03,
+	FT_METHOD_TRAP_REPRESS = 0x07,
 	FT_METHOD_RESPONSE = 0x80,	/* a flag */
 	FT_METHOD_GET_RESP = 0x81,
 };
+
+static inline bool ft_method_is_reply(u8 method)
+{
+	return method & FT_METHOD_RESPONSE || method == FT_METHOD_TRAP_REPRESS;
+}
 
 enum ft_mad_defect { FT_MAD_WHOLE, FT_MAD_TRUNCATED_DATA, FT_MAD_TRUNCATED_HEADER };
 
@@ -46,8 +54,8 @@ enum ft_mad_defect { FT_MAD_WHOLE, FT_MAD_TRUNCATED_DATA, FT_MAD_TRUNCATED_HEADE
 
 /* Zero unless the class uses RMPP and the MAD has it active. */
 #define FT_MAD_RMPP(F, P, A, r)								\
-	F(r, rmpp_type,	u8,	200,	8,	DEC,	.names = &ft_rmpp_type_names)	\
-	F(r, rmpp_flags, u8,	213,	3,	HEX2,	.names = &ft_rmpp_flag_names)	\
+	F(r, rmpp_type,	u8,	200,	8,	DEC,	.names = &rmpp_type_names)	\
+	F(r, rmpp_flags, u8,	213,	3,	HEX2,	.names = &rmpp_flag_names)	\
 	F(r, rmpp_seg,	u32,	224,	32,	DEC)
 
 #define FT_MAD_CONTEXT(F, P, A, r)							\
@@ -59,7 +67,7 @@ enum ft_mad_defect { FT_MAD_WHOLE, FT_MAD_TRUNCATED_DATA, FT_MAD_TRUNCATED_HEADE
 	F(r, pid,	u32,	FT_BY_CODE, 32,	DEC,	.when = FT_IF_SET)		\
 	A(r, comm,	char,	16, FT_BY_CODE,	TEXT,	.when = FT_IF_SET)		\
 	F(r, defect,	u8,	FT_BY_CODE, 8,	DEC,	.when = FT_IF_SET,		\
-	  .names = &ft_mad_defect_names)
+	  .names = &defect_names)
 
 #define FT_MAD_REC(F, P, A, r)								\
 	FT_MAD_HEADER(F, P, A, r) FT_MAD_RMPP(F, P, A, r) FT_MAD_CONTEXT(F, P, A, r)
@@ -68,8 +76,8 @@ enum ft_mad_defect { FT_MAD_WHOLE, FT_MAD_TRUNCATED_DATA, FT_MAD_TRUNCATED_HEADE
 #define FT_MAD_OWNER(F, P, A, r)							\
 	F(r, tid,	u64,	FT_BY_CODE, 64,	HEX16)					\
 	F(r, port,	u32,	FT_BY_CODE, 32,	DEC)					\
-	F(r, dir,	u8,	FT_BY_CODE, 1,	DEC,	.names = &ft_mad_dir_names)	\
-	F(r, method,	u8,	FT_BY_CODE, 8,	HEX2,	.names = &ft_mad_common_method_names)
+	F(r, dir,	u8,	FT_BY_CODE, 1,	DEC,	.names = &dir_names)	\
+	F(r, method,	u8,	FT_BY_CODE, 8,	HEX2,	.names = &common_method_names)
 
 /* Bits count from the start of the MAD. The decoder puts each path's length in its unused byte 0. */
 #define FT_SMP_ROUTE(F, P, A, r)							\
@@ -105,11 +113,8 @@ enum ft_mad_detail { FT_MAD_DETAILS(FT_DETAIL_ID) FT_DETAIL_NONE };
 extern const struct ft_type ft_type_mad_send, ft_type_mad_recv;
 extern const struct ft_type ft_mad_detail_types[FT_DETAIL_NONE];
 
-/* In names.c. Those of method, attr and status take a struct ft_mad_rec as their base. */
-extern const struct ft_names ft_mad_class_names, ft_mad_method_names, ft_mad_common_method_names,
-	ft_mad_attr_names, ft_mad_status_names, ft_mad_dir_names, ft_mad_defect_names,
-	ft_rmpp_type_names, ft_rmpp_flag_names, ft_counter_width_names, ft_sample_status_names,
-	ft_counter_select_names, ft_cm_transport_names, ft_cm_mtu_names, ft_cm_delayed_names,
-	ft_cm_rejected_names, ft_cm_reason_names, ft_cm_sidr_names;
+/* Those of method, attr and status take a struct ft_mad_rec as their base. */
+extern const struct ft_names ft_mad_class_names, ft_mad_method_names, ft_mad_attr_names,
+	ft_mad_status_names, ft_counter_select_names, ft_cm_reason_names, ft_cm_sidr_names;
 
 #endif

@@ -60,13 +60,13 @@
 	F(r, PortSelect,			u8,	8,	8,	DEC)	\
 	F(r, Tick,				u8,	16,	8,	HEX2)	\
 	F(r, CounterWidth,			u8,	29,	3,	DEC,	\
-	  .names = &ft_counter_width_names)					\
+	  .names = &counter_width_names)					\
 	F(r, CounterMask0,			u8,	34,	3,	HEX2)	\
 	F(r, CounterMasks1to9,			u32,	37,	27,	HEX8)	\
 	F(r, CounterMasks10to14,		u16,	65,	15,	HEX4)	\
 	F(r, SampleMechanisms,			u8,	80,	8,	DEC)	\
 	F(r, SampleStatus,			u8,	94,	2,	DEC,	\
-	  .names = &ft_sample_status_names)					\
+	  .names = &sample_status_names)					\
 	F(r, OptionMask,			u64,	96,	64,	HEX16)	\
 	F(r, VendorMask,			u64,	160,	64,	HEX16)	\
 	F(r, SampleStart,			u32,	224,	32,	DEC)	\
@@ -79,7 +79,7 @@
 #define FT_PMA_SAMPLES_RESULT(F, P, A, r)					\
 	F(r, Tag,				u16,	0,	16,	HEX4)	\
 	F(r, SampleStatus,			u8,	30,	2,	HEX2,	\
-	  .names = &ft_sample_status_names)					\
+	  .names = &sample_status_names)					\
 	FT_FIFTEEN(F, r, Counter,		u32,	32,	32,	DEC)
 
 #define FT_PMA_CLASS_PORT_INFO(F, P, A, r)					\

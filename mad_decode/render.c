@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "mad_decode/fields.h"
+#include "mad_decode/names.h"
 
 FT_FAST_GROUP(header, NULL, FT_KEYS(struct ft_mad_rec, FT_MAD_HEADER));
 FT_GROUP(rmpp, NULL, FT_KEYS(struct ft_mad_rec, FT_MAD_RMPP));

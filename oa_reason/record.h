@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What the drivers' calls and the tap share. */
 #ifndef FIELDTRACE_OA_RECORD_H
 #define FIELDTRACE_OA_RECORD_H
 

@@ -1,27 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "oa_reason/fields.h"
-
-#define REASON_NAME(flag, name)	FT_NAME(flag, name),
-static const struct ft_name reason_rows[] = { FT_OA_REASONS(REASON_NAME) FT_NAME(0, "unknown") };
-const struct ft_names ft_oa_reason_names = FT_NAMES(reason_rows, .style = FT_NAME_FLAGS);
-
-static const struct ft_name version_rows[] = { FT_NAME(0, "unknown") };
-static const struct ft_names version_names = FT_NAMES(version_rows, .style = FT_NAME_INSTEAD);
-
-static const struct ft_name context_rows[] = { FT_NAME(FT_OA_NO_CONTEXT, "none") };
-static const struct ft_names context_names = FT_NAMES(context_rows, .style = FT_NAME_INSTEAD);
-
-static const struct ft_name defect_rows[] = {
-	FT_NAME(FT_OA_TRUNCATED, "truncated"), FT_NAME(FT_OA_MALFORMED, "malformed"),
-};
-
-static const struct ft_names defect_names = FT_NAMES(defect_rows, .style = FT_NAME_INSTEAD);
-
-static const struct ft_name loss_rows[] = {
-	FT_NAME(FIELDTRACE_OA_REPORT_LOST, "report"), FT_NAME(FIELDTRACE_OA_BUFFER_LOST, "buffer"),
-};
-
-static const struct ft_names loss_names = FT_NAMES(loss_rows, .style = FT_NAME_INSTEAD);
+#include "oa_reason/names.h"
 
 FT_FAST_GROUP(report, NULL, FT_KEYS(struct ft_oa_report_rec, FT_OA_REPORT));
 FT_GROUP(lost, NULL, FT_KEYS(struct ft_oa_lost_rec, FT_OA_LOST));

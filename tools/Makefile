@@ -37,7 +37,7 @@ endef
 .DEFAULT_GOAL := tools
 .DELETE_ON_ERROR:
 
-include $(wildcard tools/lib/build.mk)
+include tools/lib/build.mk
 include $(filter-out tools/lib/build.mk,$(wildcard tools/*/build.mk tools/testing/*/build.mk))
 
 tools: $(TOOLS)

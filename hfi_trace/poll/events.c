@@ -3,7 +3,7 @@
 #include <linux/export.h>
 
 #include "core/source.h"
-#include "hfi_trace/poll/span.h"
+#include "hfi_trace/poll/record.h"
 
 DEFINE_STATIC_KEY_FALSE(fieldtrace_poll_key);
 EXPORT_SYMBOL_GPL(fieldtrace_poll_key);

@@ -1,17 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "hfi_trace/poll/fields.h"
-
-static const struct ft_name kind_rows[] = {
-	FT_NAME(FT_POLL_DRIVER, "driver"), FT_NAME(FT_POLL_NAPI, "napi"), FT_NAME(FT_POLL_CQ, "cq"),
-};
-
-const struct ft_names ft_poll_kind_names = FT_NAMES(kind_rows, .style = FT_NAME_INSTEAD);
-
-static const struct ft_name cause_rows[] = {
-	FT_NAME(FT_POLL_WORK, "work"), FT_NAME(FT_POLL_STOP, "stop"), FT_NAME(FT_POLL_GAP, "gap"),
-};
-
-static const struct ft_names cause_names = FT_NAMES(cause_rows, .style = FT_NAME_INSTEAD);
+#include "hfi_trace/poll/names.h"
 
 #define POLL_TYPE(event, r, KIND, dev)						\
 	FT_FAST_GROUP(event, NULL, FT_KEYS(r, FT_##KIND));			\

@@ -12,7 +12,7 @@
 
 #include "core/claim.h"
 #include "core/source.h"
-#include "hfi_trace/poll/span.h"
+#include "hfi_trace/poll/record.h"
 
 #define TABLE_BITS	12
 #define TABLE_SIZE	BIT(TABLE_BITS)

@@ -42,7 +42,10 @@ struct ft_names {
 	u16 scope;
 };
 
-#define FT_NAMES(table, ...)	{ .rows = (table), .count = ARRAY_SIZE(table), __VA_ARGS__ }
+/* In the initialiser of a struct ft_names. */
+#define FT_ROWS(...)								\
+	.rows = (const struct ft_name[]){ __VA_ARGS__ },			\
+	.count = sizeof((const struct ft_name[]){ __VA_ARGS__ }) / sizeof(struct ft_name)
 
 /* A hex display's value is its least number of digits. */
 enum ft_show {

@@ -2,7 +2,7 @@
 # The module's own decoders and renderers, and what reads their records back.
 
 LIBFIELDTRACE := $(O)/libfieldtrace.a
-LIBFIELDTRACE_OBJECTS := $(call objects,core/text.c mad_decode/names.c hfi_trace/poll/render.c \
+LIBFIELDTRACE_OBJECTS := $(call objects,core/text.c hfi_trace/poll/render.c oa_reason/products.c \
 	$(foreach family,hfi_trace mad_decode oa_reason,$(family)/decode.c $(family)/render.c) \
 	$(wildcard tools/lib/*.c))
 

@@ -5,6 +5,7 @@
 
 #include "hfi_trace/decode.h"
 #include "hfi_trace/poll/fields.h"
+#include "hfi_trace/view.h"
 #include "mad_decode/decode.h"
 #include "oa_reason/decode.h"
 

@@ -2,7 +2,7 @@
 /* Puts a packet's headers back together, by the tables that took them apart. */
 #include "tools/fieldtrace/export/export.h"
 
-enum { IPV4_BYTES = 20, MAC_BYTES = 12, VCRC_BYTES = 2, PROTOCOL_UDP = 17, NEXT_HEADER_BTH = 0x1b };
+enum { MAC_BYTES = 12, VCRC_BYTES = 2, NEXT_HEADER_BTH = 0x1b };
 
 /* The inverse of ft_wire(), into bytes that start as zero. */
 static __always_inline void put_bits(u8 *wire, int bit, int width, u64 value)
@@ -44,18 +44,18 @@ static u8 *put_grh(u8 *p, const u8 *addresses, u32 len, u8 next)
 static u8 *put_network(u8 *ip, const struct ft_roce_rec *rec, const u8 *addresses)
 {
 	bool udp = rec->link == FIELDTRACE_LINK_ROCE_V2;
-	u8 tclass = rec->dscp << 2 | (rec->ecn & 3), *p = ip + IPV4_BYTES;
+	u8 tclass = rec->dscp << 2 | (rec->ecn & 3), *p = ip + FT_IPV4_BYTES;
 
 	if (addresses) {
-		p = put_grh(ip, addresses, rec->len, udp ? PROTOCOL_UDP : NEXT_HEADER_BTH);
+		p = put_grh(ip, addresses, rec->len, udp ? FT_PROTOCOL_UDP : NEXT_HEADER_BTH);
 		put_bits(ip, 4, 8, tclass);
 		ip[7] = rec->ttl;
 	} else {
-		ip[0] = 4 << 4 | IPV4_BYTES / 4;
+		ip[0] = 4 << 4 | FT_IPV4_BYTES / 4;
 		ip[1] = tclass;
 		put_bits(ip, 16, 16, rec->len);
 		ip[8] = rec->ttl;
-		ip[9] = PROTOCOL_UDP;
+		ip[9] = FT_PROTOCOL_UDP;
 		put_ipv4_addresses(ip, rec);
 	}
 	if (!udp)

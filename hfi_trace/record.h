@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The kernel's ways of recording a packet. */
-#ifndef FIELDTRACE_HFI_PACKET_H
-#define FIELDTRACE_HFI_PACKET_H
+#ifndef FIELDTRACE_HFI_RECORD_H
+#define FIELDTRACE_HFI_RECORD_H
 
 #include <fieldtrace/fieldtrace.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Spans of empty polls, for the drivers' calls and the taps alike. */
-#ifndef FIELDTRACE_POLL_SPAN_H
-#define FIELDTRACE_POLL_SPAN_H
+#ifndef FIELDTRACE_POLL_RECORD_H
+#define FIELDTRACE_POLL_RECORD_H
 
 #include <linux/timekeeping.h>
 
