@@ -11,6 +11,9 @@ T := tools/testing
 MAKEOVERRIDES := $(filter-out O=%,$(MAKEOVERRIDES))
 unexport O
 
+# Two targets at once would build the same files. Each is parallel inside.
+.NOTPARALLEL:
+
 all: module tools
 
 module:
