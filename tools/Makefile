@@ -12,6 +12,9 @@ PKG_CONFIG ?= pkg-config
 # and LDLIBS, for its own targets.
 FT_CFLAGS := -std=gnu11 -Wall -Wextra $(if $(WERROR),-Werror) -I. -Iinclude
 
+TRACEEVENT_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags libtraceevent))
+TRACEEVENT_LIBS = $(shell $(PKG_CONFIG) --libs libtraceevent)
+
 ifndef V
 Q := @
 show = @printf '  %-7s %s\n' $(1) $@

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include <event-parse.h>
-
 #include "tools/lib/binding.h"
 #include "tools/lib/stock.h"
 
@@ -16,13 +14,6 @@ const struct ft_type *const ft_stock_types[] = {
 	FT_HFI1_EVENTS(HFI1_TYPES) FT_IB_MAD_EVENTS(IB_MAD_TYPE) NULL
 };
 
-/* Where a field is in the file. */
-struct place {
-	unsigned int offset;
-	unsigned int size;	/* 0 if the file lacks it */
-	bool dynamic;		/* a __data_loc */
-};
-
 struct ft_binding {
 	const struct ft_type *type;
 	struct ft_layout layout;
@@ -31,12 +22,12 @@ struct ft_binding {
 	/* If the file's layout is our own, where it starts; else 0. */
 	unsigned int copy_from;
 	unsigned int copy_len;
-	struct place tail;
-	struct place places[];	/* one for each of the layout's members */
+	struct ft_place tail;
+	struct ft_place places[];	/* one for each of the layout's members; zero if the file lacks it */
 };
 
 static const struct ft_type *find_type(const struct ft_type *const *types,
-				       const struct tep_event *format)
+				       const struct ft_format *format)
 {
 	for (; *types; types++)
 		if (!strcmp((*types)->name, format->name) && !strcmp((*types)->system, format->system))
@@ -44,25 +35,16 @@ static const struct ft_type *find_type(const struct ft_type *const *types,
 	return *types;
 }
 
-/*
- * False if the format has the field in a shape that cannot be right. It walks
- * the list itself because perf exports only part of libtraceevent to plugins.
- */
-static bool locate(struct ft_binding *binding, struct place *place, const struct tep_event *format,
-		   const char *name, bool array)
+/* False if the format has the field in a shape that cannot be right. */
+static bool locate(struct ft_binding *binding, struct ft_place *place,
+		   const struct ft_format *format, const char *name, bool array)
 {
-	const struct tep_format_field *field = format->format.fields;
 	bool word;
 
-	while (field && (!field->name || strcmp(field->name, name)))
-		field = field->next;
-	if (!field)
+	if (!format->find(format, name, place))
 		return true;
-	if (field->offset < 0 || field->offset > RECORD_MAX || field->size <= 0 ||
-	    field->size > RECORD_MAX)
+	if (place->offset > RECORD_MAX || !place->size || place->size > RECORD_MAX)
 		return false;
-
-	*place = (struct place){ field->offset, field->size, field->flags & TEP_FIELD_IS_DYNAMIC };
 	if (binding->least_size < place->offset + place->size)
 		binding->least_size = place->offset + place->size;
 	if (place->dynamic)
@@ -74,7 +56,7 @@ static bool locate(struct ft_binding *binding, struct place *place, const struct
 static void plan_copy(struct ft_binding *binding)
 {
 	const struct ft_member *member = binding->layout.members;
-	const struct place *place = binding->places;
+	const struct ft_place *place = binding->places;
 	unsigned int start = place->offset;
 
 	if ((binding->order == FT_BIG) != FT_BIG_ENDIAN)
@@ -88,7 +70,7 @@ static void plan_copy(struct ft_binding *binding)
 	binding->copy_from = start;
 }
 
-struct ft_binding *ft_bind(struct tep_event *format)
+struct ft_binding *ft_bind(const struct ft_format *format)
 {
 	const struct ft_type *type;
 	struct ft_binding *binding;
@@ -96,8 +78,6 @@ struct ft_binding *ft_bind(struct tep_event *format)
 	size_t count = 0, found = 0;
 	bool sound;
 
-	if (!format->name || !format->system)
-		return NULL;
 	type = find_type(ft_types, format);
 	if (type) {
 		layout = (struct ft_layout){ type->members, type->size, type->tail, NULL };
@@ -115,7 +95,7 @@ struct ft_binding *ft_bind(struct tep_event *format)
 		return NULL;
 	binding->type = type;
 	binding->layout = layout;
-	binding->order = tep_is_file_bigendian(format->tep) ? FT_BIG : FT_LITTLE;
+	binding->order = format->big ? FT_BIG : FT_LITTLE;
 
 	sound = !layout.tail || locate(binding, &binding->tail, format, layout.tail, true);
 	for (size_t i = 0; sound && i < count; i++) {
@@ -132,8 +112,9 @@ struct ft_binding *ft_bind(struct tep_event *format)
 }
 
 /* Copies up to @room bytes of an array. Returns how many, or -1 if it lies outside the record. */
-static __always_inline int copy_array(const struct ft_binding *binding, const struct place *place,
-				      const u8 *data, size_t size, u8 *to, size_t room)
+static __always_inline int copy_array(const struct ft_binding *binding,
+				      const struct ft_place *place, const u8 *data, size_t size,
+				      u8 *to, size_t room)
 {
 	size_t offset = place->offset, len = place->size;
 
@@ -153,7 +134,7 @@ static __always_inline int copy_array(const struct ft_binding *binding, const st
 
 static bool unpack_members(const struct ft_binding *binding, const u8 *data, size_t size, u8 *rec)
 {
-	const struct place *place = binding->places;
+	const struct ft_place *place = binding->places;
 
 	memset(rec, 0, binding->layout.size);
 	for (const struct ft_member *m = binding->layout.members; m->name; m++, place++) {

@@ -6,12 +6,8 @@ LIBFIELDTRACE_OBJECTS := $(call objects,core/text.c hfi_trace/poll/render.c oa_r
 	$(foreach family,hfi_trace mad_decode oa_reason,$(family)/decode.c $(family)/render.c) \
 	$(wildcard tools/lib/*.c))
 
-TRACEEVENT_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags libtraceevent))
-TRACEEVENT_LIBS = $(shell $(PKG_CONFIG) --libs libtraceevent)
-
 # They go into the plugin too, and plugins are opened RTLD_GLOBAL.
-$(LIBFIELDTRACE_OBJECTS): FT_CFLAGS += -fPIC -fvisibility=hidden -fno-strict-aliasing \
-	$(TRACEEVENT_CFLAGS)
+$(LIBFIELDTRACE_OBJECTS): FT_CFLAGS += -fPIC -fvisibility=hidden -fno-strict-aliasing
 
 $(LIBFIELDTRACE): $(LIBFIELDTRACE_OBJECTS)
 	$(call show,AR)

@@ -19,6 +19,33 @@ struct handler {
 
 static struct handler *handlers;
 
+struct format {
+	struct ft_format format;
+	const struct tep_event *event;
+};
+
+/* It walks the list itself, because perf exports only part of libtraceevent to plugins. */
+static bool find_field(const struct ft_format *format, const char *name, struct ft_place *place)
+{
+	const struct tep_format_field *field = ((const struct format *)format)->event->format.fields;
+
+	while (field && (!field->name || strcmp(field->name, name)))
+		field = field->next;
+	if (field)
+		*place = (struct ft_place){ field->offset, field->size,
+					    field->flags & TEP_FIELD_IS_DYNAMIC };
+	return field;
+}
+
+static struct ft_binding *bind_event(const struct ft_type *type, const struct tep_event *event)
+{
+	const struct format format = {
+		{ type->system, type->name, tep_is_file_bigendian(event->tep), find_field }, event,
+	};
+
+	return ft_bind(&format.format);
+}
+
 /* A nonzero result falls back to the event's own print format. */
 static int print_event(struct trace_seq *seq, struct tep_record *raw, struct tep_event *format,
 		       void *context)
@@ -29,7 +56,7 @@ static int print_event(struct trace_seq *seq, struct tep_record *raw, struct tep
 
 	/* Plugins load before formats are parsed, so this is the first sight of it. */
 	if (!handler->binding)
-		handler->binding = ft_bind(format);
+		handler->binding = bind_event(handler->type, format);
 	if (!handler->binding || raw->size < 0 ||
 	    !ft_unpack(handler->binding, raw->data, raw->size, &record))
 		return 1;

@@ -4,6 +4,5 @@
 FIELD_TOOLS := $(addprefix $(O)/field-,reference bounds) $(O)/oa-versions
 TEST_TOOLS += $(FIELD_TOOLS)
 
-$(FIELD_TOOLS): LDLIBS += $(TRACEEVENT_LIBS)
 $(FIELD_TOOLS): $(O)/%: $(O)/obj/tools/testing/fields/%.o $(LIBFIELDTRACE)
 	$(LINK)

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
-#include <stdio.h>
-
-#include <event-parse.h>
 
 #include "tools/fieldtrace/catalog.h"
 #include "tools/fieldtrace/input/tracedat/format.h"
@@ -141,41 +138,31 @@ static void add_field(struct format *format, const struct field *field)
 	format->type.fields = shown;
 }
 
-static bool is_known(const struct foreign_type *foreign)
-{
-	const struct ft_type *type;
+struct bindable {
+	struct ft_format format;
+	const struct format *parsed;
+};
 
-	for (unsigned int i = 0; (type = known_type(i)); i++)
-		if (!strcmp(type->name, foreign->name) && !strcmp(type->system, foreign->system))
+static bool find_place(const struct ft_format *bindable, const char *name, struct ft_place *place)
+{
+	const struct format *format = ((const struct bindable *)bindable)->parsed;
+
+	for (const struct field *f = format->fields; f < format->fields + format->type.count; f++) {
+		if (is_named(f, name)) {
+			*place = (struct ft_place){ f->offset, f->size, f->place == FIELD_DYNAMIC };
 			return true;
+		}
+	}
 	return false;
 }
 
-/* libtraceevent can crash on a damaged format, so it is given the fields as they were checked. */
-static void bind(struct format *format)
+static struct ft_binding *bind(const struct format *format)
 {
-	struct tep_handle *tep = tep_alloc();
-	struct tep_event *event = NULL;
-	char *text = NULL;
-	size_t len = 0;
-	FILE *out = open_memstream(&text, &len);
+	const struct bindable bindable = {
+		{ format->type.system, format->type.name, format->file->big, find_place }, format,
+	};
 
-	if (!tep || !out)
-		errx(EXIT_FAILURE, "out of memory");
-	fprintf(out, "name: %s\nID: 1\nformat:\n\tfield:u16 common_type;\toffset:0;\tsize:2;\tsigned:0;\n\n",
-		format->type.name);
-	for (const struct field *f = format->fields; f < format->fields + format->type.count; f++)
-		fprintf(out, "\tfield:%s %.*s;\toffset:%u;\tsize:%u;\tsigned:0;\n",
-			f->place == FIELD_DYNAMIC ? "__data_loc u8[]" : "u8", (int)f->name_len, f->name,
-			f->offset, f->size);
-	fputs("\nprint fmt: \"\"\n", out);
-	fclose(out);
-	tep_set_loglevel(TEP_LOG_NONE);
-	tep_set_file_bigendian(tep, format->file->big ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
-	if (!tep_parse_format(tep, &event, text, len, format->type.system) && event)
-		format->binding = ft_bind(event);
-	tep_free(tep);
-	free(text);
+	return ft_bind(&bindable.format);
 }
 
 void format_parse(struct format *format)
@@ -195,8 +182,8 @@ void format_parse(struct format *format)
 			add_field(format, &field);
 	}
 	format->sound = end;
-	if (end && format->type.count && is_known(&format->type))
-		bind(format);
+	if (end)
+		format->binding = bind(format);
 }
 
 static bool add_format(struct tracedat *file, char *text, const char *system)
