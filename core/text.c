@@ -72,7 +72,7 @@ char *ft_put_gid(char *p, const u8 *gid)
 {
 	size_t gap = 8, gap_len = 1, run = 0;
 
-	if (!ft_be64(gid) && ft_be32(gid + 8) == 0xffff)
+	if (ft_gid_is_ipv4(gid))
 		return ft_put_ipv4(ft_put_literal(p, "::ffff:"), ft_be32(gid + 12));
 
 	for (size_t i = 0; i < 8; i++) {
@@ -110,8 +110,15 @@ char *ft_put_text(char *p, const char *text, unsigned int size)
 	return p;
 }
 
+char *ft_put_raw(char *p, const u8 *bytes, size_t len)
+{
+	for (size_t i = 0; i < len; i++)
+		p = ft_put_hex(p, bytes[i], 2);
+	return p;
+}
+
 /* Written as the InfiniBand tools take it: 0 for the local port, then each hop. */
-static char *put_path(char *p, const u8 *path, unsigned int size)
+char *ft_put_path(char *p, const u8 *path, unsigned int size)
 {
 	*p++ = '0';
 	for (unsigned int hop = 1; hop <= path[0] && hop < size; hop++) {
@@ -131,11 +138,9 @@ char *ft_put_array(char *p, const struct ft_field *f, const void *base)
 	case FT_GID:
 		return ft_put_gid(p, bytes);
 	case FT_PATH:
-		return put_path(p, bytes, f->size);
+		return ft_put_path(p, bytes, f->size);
 	default:
-		for (unsigned int i = 0; i < f->size; i++)
-			p = ft_put_hex(p, bytes[i], 2);
-		return p;
+		return ft_put_raw(p, bytes, f->size);
 	}
 }
 

@@ -119,7 +119,7 @@ struct ft_member {
 	bool big;		/* left big-endian, as some stock events do */
 };
 
-/* Which struct an event's record is. */
+/* Which struct an event's record is. Packets come first. */
 enum ft_kind {
 	FT_KIND_IB,		/* struct ft_ib_rec */
 	FT_KIND_16B,		/* struct ft_16b_rec */
@@ -236,6 +236,11 @@ static inline void ft_gid_from_ipv4(u8 *gid, const u8 *address)
 	memset(gid, 0, 10);
 	memset(gid + 10, 0xff, 2);
 	memcpy(gid + 12, address, 4);
+}
+
+static inline bool ft_gid_is_ipv4(const u8 *gid)
+{
+	return !ft_be64(gid) && ft_be32(gid + 8) == 0xffff;
 }
 
 static __always_inline bool ft_field_shown(const struct ft_field *f, const void *base)

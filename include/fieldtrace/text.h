@@ -18,6 +18,8 @@ char *ft_render(char *p, const struct ft_event *event);
 char *ft_put_text(char *p, const char *text, unsigned int size);
 char *ft_put_gid(char *p, const u8 *gid);
 char *ft_put_ipv4(char *p, u32 address);
+char *ft_put_raw(char *p, const u8 *bytes, size_t len);
+char *ft_put_path(char *p, const u8 *path, unsigned int size);
 char *ft_put_array(char *p, const struct ft_field *f, const void *base);
 char *ft_put_flags(char *p, const struct ft_names *names, u32 value);
 char *ft_put_version(char *p, u32 hundredths);

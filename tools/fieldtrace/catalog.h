@@ -8,11 +8,6 @@
 /* The module's events, then the stock ones that have a line of ours, then NULL. */
 const struct ft_type *known_type(unsigned int index);
 
-static inline bool type_is_packet(const struct ft_type *type)
-{
-	return type->kind == FT_KIND_IB || type->kind == FT_KIND_16B || type->kind == FT_KIND_ROCE;
-}
-
 /* Steps through the fields that a type's lines can show. Start with { type }. */
 struct field_walk {
 	const struct ft_type *type;

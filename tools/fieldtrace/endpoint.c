@@ -46,7 +46,7 @@ void mad_endpoints(const struct ft_mad_rec *mad, struct endpoint ends[2])
 
 char *endpoint_put(char *p, const struct endpoint *end)
 {
-	if (!ft_be64(end->gid) && ft_be32(end->gid + 8) == 0xffff)
+	if (ft_gid_is_ipv4(end->gid))
 		return ft_put_ipv4(p, ft_be32(end->gid + 12));
 	if (!ft_all_zero(end->gid, sizeof(end->gid)))
 		return ft_put_gid(p, end->gid);

@@ -115,6 +115,17 @@ struct item {
 	};
 };
 
+/* The kind of one of our events, and FT_KIND_OTHER for all else. */
+static inline enum ft_kind item_event_kind(const struct item *item)
+{
+	return item->kind == ITEM_EVENT ? item->event.type->kind : FT_KIND_OTHER;
+}
+
+static inline bool item_is_packet(const struct item *item)
+{
+	return item_event_kind(item) <= FT_KIND_ROCE;
+}
+
 /* A loss is "lost_events" or "dropped_packets". The pointer is the same for a whole kind. */
 const char *item_name(const struct item *item);
 

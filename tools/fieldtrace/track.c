@@ -173,7 +173,7 @@ static struct row *place_packet(struct tracks *tracks, const struct item *item)
 static void time_mad(struct tracks *tracks, const struct item *item, u32 track, struct span *span)
 {
 	const struct ft_mad_rec *mad = item->event.rec;
-	bool reply = mad->method & FT_METHOD_RESPONSE, added;
+	bool reply = ft_method_is_reply(mad->method), added;
 	struct request wanted = { .key = { mad->tid, track, mad->class, 0 } }, *request;
 	struct table *tables = tracks->requests;
 
@@ -253,11 +253,6 @@ static struct row *place_oa(struct tracks *tracks, const struct item *item, stru
 	return row;
 }
 
-static s64 as_time(u64 ns)
-{
-	return (s64)ns < 0 ? __LONG_LONG_MAX__ : (s64)ns;
-}
-
 static struct row *place_poll(struct tracks *tracks, const struct item *item, struct span *span)
 {
 	const struct ft_poll_begin_rec *begin = item->event.rec;
@@ -273,9 +268,9 @@ static struct row *place_poll(struct tracks *tracks, const struct item *item, st
 	row->open = SPAN_IDLE;
 	row->since = item->placed;
 	if (ends) {
-		s64 stop = time_sub(item->placed, as_time(end->lag_ns));
+		s64 stop = time_sub(item->placed, time_of_count(end->lag_ns));
 
-		row->since = time_sub(stop, as_time(end->duration_ns));
+		row->since = time_sub(stop, time_of_count(end->duration_ns));
 		close_span(row, stop, span);
 	}
 	return row;
@@ -285,7 +280,7 @@ static struct row *place(struct tracks *tracks, const struct item *item, struct 
 {
 	struct identity key = { .kind = TRACK_CPU, .id = item->cpu };
 
-	switch (item->kind == ITEM_EVENT ? item->event.type->kind : FT_KIND_OTHER) {
+	switch (item_event_kind(item)) {
 	case FT_KIND_IB:
 	case FT_KIND_16B:
 	case FT_KIND_ROCE:

@@ -34,7 +34,7 @@ static s64 start_of(struct history *history, const struct item *item, const stru
 	if (item->kind == ITEM_LOSS)
 		return item->loss.span < 0 ? history->first :
 					     time_sub(item->placed, item->loss.span);
-	if (item->kind == ITEM_EVENT && item->event.type->kind == FT_KIND_OA_REPORT) {
+	if (item_event_kind(item) == FT_KIND_OA_REPORT) {
 		history->any_report = true;
 		history->last_report = item->placed;
 	}

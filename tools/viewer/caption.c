@@ -27,8 +27,7 @@ static char *caption_of(struct timeline *timeline, struct spot spot)
 	const char *kind = spot.lane->key.kind->name;
 	static char text[ITEM_LINE_MAX + 1];
 
-	if (item->kind == ITEM_EVENT && item->event.type->kind <= FT_KIND_ROCE &&
-	    spot.lane->key.kind != timeline->kinds.fixed[KIND_OTHER_PACKET])
+	if (item_is_packet(item) && spot.lane->key.kind != timeline->kinds.fixed[KIND_OTHER_PACKET])
 		return g_strdup_printf("%s psn 0x%x", kind,
 				       ((const struct ft_packet_rec *)item->event.rec)->psn);
 	if (item->kind != ITEM_FOREIGN)

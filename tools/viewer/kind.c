@@ -121,19 +121,17 @@ static enum fixed_kind kind_of_packet(const struct kinds *kinds, const struct ft
 
 struct kind *kind_of_item(struct kinds *kinds, const struct item *item, bool resent)
 {
-	bool ours = item->kind == ITEM_EVENT;
 	const char *name;
 	struct alias *alias;
 
 	if (resent)
 		return kinds->fixed[KIND_RESENT];
-	if (ours && item->event.type->kind <= FT_KIND_ROCE)
+	if (item_is_packet(item))
 		return kinds->fixed[kind_of_packet(kinds, &item->event)];
 	name = item_name(item);
 	alias = table_get(&kinds->by_pointer, &name, NULL);
 	if (!alias->kind) {
-		bool loss = item->kind == ITEM_LOSS ||
-			    (ours && item->event.type->kind == FT_KIND_OA_LOST);
+		bool loss = item->kind == ITEM_LOSS || item_event_kind(item) == FT_KIND_OA_LOST;
 		char *shown = printable(name, strlen(name));
 
 		alias->kind = add_kind(kinds, g_strdup(shown), loss ? STYLE_LOSS : STYLE_POINT);

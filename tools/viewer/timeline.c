@@ -161,9 +161,9 @@ void timeline_finish(struct timeline *timeline)
 
 void timeline_free(struct timeline *timeline)
 {
-	for (u32 i = 0; i < timeline->lanes.count; i++) {
-		struct lane *lane = table_at(&timeline->lanes, i);
+	struct lane *lane;
 
+	for_each_entry(lane, &timeline->lanes) {
 		free(lane->marks);
 		free(lane->extents);
 		free(lane->reach);

@@ -69,12 +69,10 @@ static void explain(const char *path)
 
 void check_plugin(void)
 {
-	struct tep_handle *tep = tep_alloc();
+	struct tep_handle *tep = allocated(tep_alloc());
 	struct tep_plugin_list *plugins;
 	char *path = NULL;
 
-	if (!tep)
-		errx(EXIT_FAILURE, "out of memory");
 	tep_set_loglevel(TEP_LOG_NONE);
 	tep_load_plugins_hook(tep, ".so", on_candidate, &path);
 	plugins = tep_load_plugins(tep);

@@ -88,15 +88,14 @@ static u8 *put_ethernet(u8 *p, const struct ft_roce_rec *rec, const struct captu
 
 static u8 *rebuild(u8 *p, const struct ft_event *event, const struct ft_packet_view *view)
 {
-	const struct ft_ib_rec *ib = event->rec;
-
 	if (event->type->kind == FT_KIND_ROCE) {
 		p = put_network(p, event->rec, view->addresses);
 	} else {
-		put_lrh(p, ib);
+		put_lrh(p, event->rec);
 		p += FT_LRH_BYTES;
 		if (view->addresses)
-			p = put_grh(p, view->addresses, less(ib->len * 4, FT_LRH_BYTES), NEXT_HEADER_BTH);
+			p = put_grh(p, view->addresses,
+				    less(ft_packet_bytes(FT_KIND_IB, event->rec), FT_LRH_BYTES), NEXT_HEADER_BTH);
 	}
 	if (!view->bth)
 		return p;
@@ -109,8 +108,8 @@ size_t headers_write(u8 *to, const struct item *item, u32 *wire_len)
 {
 	const struct captured *captured = item->captured;
 	const struct ft_roce_rec *roce = item->event.rec;
-	const struct ft_ib_rec *ib = item->event.rec;
-	bool is_roce = item->event.type->kind == FT_KIND_ROCE;
+	enum ft_kind kind = item->event.type->kind;
+	bool is_roce = kind == FT_KIND_ROCE;
 	struct ft_packet_view view;
 	u8 *head, *end;
 
@@ -123,7 +122,8 @@ size_t headers_write(u8 *to, const struct item *item, u32 *wire_len)
 		end = mempcpy(head, captured->headers, captured->len);
 	else
 		end = rebuild(head, &item->event, &view);
-	*wire_len = head - to + (item->wire_len ?: is_roce ? roce->len : ib->len * 4U + VCRC_BYTES);
+	*wire_len = head - to +
+		    (item->wire_len ?: ft_packet_bytes(kind, item->event.rec) + (is_roce ? 0 : VCRC_BYTES));
 	if (*wire_len < (size_t)(end - to))
 		*wire_len = end - to;
 	return end - to;

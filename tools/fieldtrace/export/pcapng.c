@@ -4,10 +4,10 @@
 
 #include <fieldtrace/version.h>
 
-#include "tools/fieldtrace/catalog.h"
 #include "tools/fieldtrace/export/export.h"
 #include "tools/fieldtrace/input/capture/formats.h"
 #include "tools/fieldtrace/util/table.h"
+#include "tools/fieldtrace/util/times.h"
 #include "tools/fieldtrace/util/util.h"
 
 #define ZEROS	"Headers only, with true lengths. Bytes that the source did not hold are zero: " \
@@ -201,7 +201,7 @@ void export_pcapng(struct stream *stream, struct output *out)
 		if (item->kind == ITEM_LOSS) {
 			writer.lost += item->loss.count ?: 1;
 			writer.uncounted |= !item->loss.count;
-		} else if (item->kind != ITEM_EVENT || !type_is_packet(item->event.type)) {
+		} else if (!item_is_packet(item)) {
 			writer.others++;
 		} else if (item->event.type->kind == FT_KIND_16B) {
 			writer.bypass++;

@@ -130,7 +130,7 @@ static const char *title_of(const struct item *item)
 	const struct ft_packet_rec *packet = item->event.rec;
 	const struct ft_name *name = NULL;
 
-	if (item->kind != ITEM_EVENT || !type_is_packet(item->event.type) || packet->defect)
+	if (!item_is_packet(item) || packet->defect)
 		return item_name(item);
 	if (packet->syn >> 5 == FT_SYN_NAK || packet->syn >> 5 == FT_SYN_RNR)
 		return packet->syn >> 5 == FT_SYN_NAK ? "NAK" : "RNRNAK";

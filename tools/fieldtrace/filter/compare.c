@@ -71,14 +71,13 @@ static struct test name_test(const struct comparison *c, const struct ft_names *
 
 static struct test ipv4_test(const struct operand *operand)
 {
-	u8 mapped[16];
 	u64 mask;
 
-	ft_gid_from_ipv4(mapped, operand->gid + 12);
-	if (operand->prefix < 96 || memcmp(mapped, operand->gid, sizeof(mapped)) != 0)
+	if (operand->prefix < 96 || !ft_gid_is_ipv4(operand->gid))
 		return (struct test){};
 	mask = ~0ULL << (128 - operand->prefix);
-	return (struct test){ .kind = TEST_NUMBER, .number = ft_be32(mapped + 12) & mask, .mask = mask };
+	return (struct test){ .kind = TEST_NUMBER, .number = ft_be32(operand->gid + 12) & mask,
+			      .mask = mask };
 }
 
 static struct test plain_test(const struct operand *operand, const struct ft_field *field)
@@ -299,7 +298,6 @@ static bool value_holds(struct comparison *c, const struct value *value)
 	const struct operand *operand = &c->operand;
 	size_t len = value->len < ITEM_LINE_MAX / 4 ? value->len : ITEM_LINE_MAX / 4;
 	bool negative = value->kind == VALUE_SIGNED && (s64)value->number < 0;
-	char *p;
 
 	if (!kind_takes(c, value->kind))
 		return c->op == OP_NE;
@@ -309,10 +307,7 @@ static bool value_holds(struct comparison *c, const struct value *value)
 	case VALUE_BYTES:
 		if (operand->is_address && (len == 4 || len == 16))
 			return in_order(c->op, memcmp(value->bytes, operand->gid + 16 - len, len));
-		p = scratch(c);
-		for (size_t i = 0; i < len; i++)
-			p = ft_put_hex(p, value->bytes[i], 2);
-		return text_holds(c, p);
+		return text_holds(c, ft_put_raw(scratch(c), value->bytes, len));
 	case VALUE_REAL:
 		return in_order(c->op, (value->real > operand->real) - (value->real < operand->real));
 	default:

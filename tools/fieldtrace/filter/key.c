@@ -143,7 +143,7 @@ const struct site *key_site(const struct key *key, const struct item *item,
 			}
 		}
 	}
-	if (!key->implied || item->kind != ITEM_EVENT || !type_is_packet(item->event.type))
+	if (!key->implied || !item_is_packet(item))
 		return NULL;
 	*base = item->event.rec;
 	return key->implied;

@@ -45,9 +45,9 @@ static void look_ahead(struct feed *feed)
 	if (input_open(&input, &source))
 		reader = reader_open(&input);
 	for (int i = 0; reader && i < LOOK_AHEAD && (item = reader->next(reader)); i++) {
-		if (item->time >= DATE_MIN && !i)
+		if (time_is_date(item->time) && !i)
 			break;
-		if (item->time >= DATE_MIN && !clocks.dated)
+		if (time_is_date(item->time) && !clocks.dated)
 			lead_in = time_sub(item->time, before);
 		two_clocks_place(&clocks, item->time);
 		before = item->time;
@@ -106,7 +106,7 @@ static void report_clock(const struct feed *feed, const struct feed *other, cons
 	if (feed->undated)
 		warnx("%s: %llu events are stamped with the time since boot; they keep their place in the file",
 		      name, feed->undated);
-	if (!other || !feed->source.items || (feed->first >= DATE_MIN) == (other->first >= DATE_MIN))
+	if (!other || !feed->source.items || time_is_date(feed->first) == time_is_date(other->first))
 		return;
 	*time_put(offset, time_add(time_sub(other->first, feed->first), feed->source.offset)) = '\0';
 	warnx("%s: not on the clock of %s, so the two do not interleave; --offset %s=%s starts them together",

@@ -7,9 +7,6 @@
 #include "tools/fieldtrace/selection.h"
 #include "tools/fieldtrace/util/times.h"
 
-/* A clock that reads less than this, ten years, counts from boot and not from 1970. */
-#define DATE_MIN	(315360000 * 1000000000LL)
-
 /* For a capture that has stamps of both kinds. */
 struct two_clocks {
 	s64 dated;		/* the latest that was a date, or 0 */
@@ -19,7 +16,7 @@ struct two_clocks {
 /* A stamp is no earlier than the one before it, so each pair bounds the date of boot from below. */
 static inline s64 two_clocks_place(struct two_clocks *clocks, s64 time)
 {
-	if (likely(time >= DATE_MIN)) {
+	if (likely(time_is_date(time))) {
 		clocks->dated = time;
 		return time;
 	}

@@ -31,9 +31,10 @@ struct inflater *inflater_open(struct input *input)
 	inflater->room = input->room;
 	inflater->from = (ZSTD_inBuffer){ inflater->packed, input_left(input), 0 };
 	memcpy(inflater->packed, input->at, input_left(input));
-	inflater->zstd = gzip ? NULL : ZSTD_createDStream();
-	if (gzip ? inflateInit2(&inflater->gzip, GZIP_WINDOW) != Z_OK : !inflater->zstd)
-		errx(EXIT_FAILURE, "out of memory");
+	if (!gzip)
+		inflater->zstd = allocated(ZSTD_createDStream());
+	else if (inflateInit2(&inflater->gzip, GZIP_WINDOW) != Z_OK)
+		errx(EXIT_FAILURE, "cannot start zlib");
 	return inflater;
 }
 

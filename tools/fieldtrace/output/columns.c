@@ -122,8 +122,10 @@ void columns_init(struct columns *columns)
 
 void columns_free(struct columns *columns)
 {
-	for (u32 i = 0; i < columns->plans.count; i++)
-		free(((struct plan *)table_at(&columns->plans, i))->slots);
+	struct plan *plan;
+
+	for_each_entry(plan, &columns->plans)
+		free(plan->slots);
 	table_free(&columns->plans);
 	table_free(&columns->all);
 	free(columns->chosen);

@@ -47,9 +47,8 @@ static __always_inline char *put_value(char *p, bool csv, const struct value *va
 	case VALUE_TEXT:
 		return put_string(p, csv, (const char *)value->bytes, value->len);
 	default:
-		for (size_t i = 0; i < value->len && i < VALUE_BYTES_MAX; i++)
-			p = ft_put_hex(p, value->bytes[i], 2);
-		return p;
+		return ft_put_raw(p, value->bytes,
+				  value->len < VALUE_BYTES_MAX ? value->len : VALUE_BYTES_MAX);
 	}
 }
 

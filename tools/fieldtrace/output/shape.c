@@ -114,8 +114,9 @@ struct shape *shape_make(struct shapes *shapes, const struct item *item, const v
 
 void shapes_free(struct shapes *shapes)
 {
-	for (u32 i = 0; i < shapes->all.count; i++) {
-		struct shape *shape = table_at(&shapes->all, i);
+	struct shape *shape;
+
+	for_each_entry(shape, &shapes->all) {
 		struct step *step = shape->steps;
 
 		do

@@ -4,9 +4,7 @@
 /* How many of the latest transactions can still take a reply or a second sighting. */
 #define RING		65536
 
-#define IB_BASE_VERSION		1
-#define METHOD_TRAP_REPRESS	0x07
-#define RMPP_DATA		1
+#define RMPP_DATA	1
 
 struct route {
 	u8 key[sizeof_field(struct ft_smp_route_rec, path)];
@@ -89,7 +87,7 @@ static void note_outcome(struct summary *s, const struct transaction *t)
 	parties = exchange_parties(&t->x);
 	if (t->status)
 		samples_refuse(&t->sample);
-	else if (t->base_ver == IB_BASE_VERSION)
+	else if (t->base_ver == FT_IB_BASE_VERSION)
 		counters_reset(s, &parties, t->attr, t->reset_port, &t->x.first);
 }
 
@@ -125,11 +123,6 @@ static enum sighting add_reply(struct summary *s, const struct mad *mad)
 	return first ? SIGHTING_NEW : SIGHTING_AGAIN;
 }
 
-static bool is_reply(const struct ft_mad_rec *rec)
-{
-	return rec->method & FT_METHOD_RESPONSE || rec->method == METHOD_TRAP_REPRESS;
-}
-
 enum sighting mads_add(struct summary *s, const struct item *item)
 {
 	const struct ft_mad_rec *rec = item->mad;
@@ -144,19 +137,18 @@ enum sighting mads_add(struct summary *s, const struct item *item)
 		return SIGHTING_NEW;
 	mad_read(s, item, &mad);
 	s->mads->last_item = s->now.item;
-	return is_reply(rec) ? add_reply(s, &mad) : add_request(s, &mad);
+	return ft_method_is_reply(rec->method) ? add_reply(s, &mad) : add_request(s, &mad);
 }
 
 static const char *route_name(struct summary *s, const struct ft_smp_route_rec *rec)
 {
 	struct route *route = table_get(&s->mads->routes, rec->path, NULL);
-	char text[4 * sizeof(rec->path)], *p = text;
+	char text[4 * sizeof(rec->path) + 8];
 
-	if (route->name)
-		return route->name;
-	for (size_t hop = 1; hop <= rec->path[0] && hop < sizeof(rec->path); hop++)
-		p = ft_put_dec(ft_put_literal(p, ","), rec->path[hop]);
-	route->name = xasprintf("route 0%.*s", (int)(p - text), text);
+	if (!route->name) {
+		*ft_put_path(text, rec->path, sizeof(rec->path)) = '\0';
+		route->name = xasprintf("route %s", text);
+	}
 	return route->name;
 }
 
@@ -191,7 +183,7 @@ void mads_add_detail(struct summary *s, const struct item *item)
 		connections_add_detail(s, item);
 		return;
 	}
-	reply = is_reply(item->mad);
+	reply = ft_method_is_reply(item->mad->method);
 	t = s->mads->last;
 	if (!t || s->mads->last_item + 1 != s->now.item || !item->source->capture ||
 	    !item->source->alone) {

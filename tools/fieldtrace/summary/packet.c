@@ -31,15 +31,11 @@ static void read_link(const struct item *item, struct packet *packet)
 	memcpy(packet->point.dev, bth->dev, sizeof(bth->dev));
 	packet->marked = bth->f;
 	packet->sport = 0;
+	packet->bytes = ft_packet_bytes(item->event.type->kind, bth);
 	if (item->event.type->kind == FT_KIND_ROCE) {
 		packet->point.vlan = roce->vlan;
 		packet->marked |= roce->ecn == ECN_CONGESTED;
 		packet->sport = roce->sport;
-		packet->bytes = roce->len;
-	} else if (item->event.type->kind == FT_KIND_IB) {
-		packet->bytes = ((const struct ft_ib_rec *)item->event.rec)->len * 4;
-	} else {
-		packet->bytes = ((const struct ft_16b_rec *)item->event.rec)->len * 8;
 	}
 }
 

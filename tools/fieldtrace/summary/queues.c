@@ -54,16 +54,11 @@ static struct queue *queue_of(struct summary *s, const struct item *item, u32 nu
 	return queue;
 }
 
-static s64 as_ns(u64 ns)
-{
-	return ns > __LONG_LONG_MAX__ ? __LONG_LONG_MAX__ : (s64)ns;
-}
-
 static void end_span(struct summary *s, const struct item *item, const struct ft_poll_end_rec *rec)
 {
 	struct queue *queue = queue_of(s, item, rec->queue, rec->kind);
-	s64 duration = as_ns(rec->duration_ns);
-	s64 start = time_sub(time_sub(item->time, as_ns(rec->lag_ns)), duration);
+	s64 duration = time_of_count(rec->duration_ns);
+	s64 start = time_sub(time_sub(item->time, time_of_count(rec->lag_ns)), duration);
 
 	if (!queue->spans++)
 		queue->early = time_sub(extent_of(s, item->source, item->time)->first, start);

@@ -116,8 +116,7 @@ void sheet_line(struct sheet *sheet, const char *format, ...)
 	if (sheet->json)
 		return;
 	va_start(args, format);
-	if (vasprintf(&line, format, args) < 0)
-		err(EXIT_FAILURE, NULL);
+	line = xvasprintf(format, args);
 	va_end(args);
 	output_printf(sheet->out, "%s\n", line);
 	free(line);

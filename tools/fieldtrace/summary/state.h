@@ -83,8 +83,7 @@ static inline struct moment moment_of(const struct summary *s, const struct item
 
 static inline unsigned int clock_of(const struct source *source, s64 time)
 {
-	/* No machine has been up for 2^58 ns, which is nine years. */
-	return time_sub(time, source->offset) >= 1LL << 58 ? CLOCK_DATE : CLOCK_UPTIME;
+	return time_is_date(time_sub(time, source->offset)) ? CLOCK_DATE : CLOCK_UPTIME;
 }
 
 static inline bool same_clock(const struct source *source, s64 a, s64 b)
@@ -143,8 +142,5 @@ struct words as_name(const struct ft_names *names, const void *base, u32 value);
 
 /* For qsort(): positive if @a is less, which puts the greatest first. */
 #define DESCENDING(a, b)	(((a) < (b)) - ((a) > (b)))
-
-#define for_each_entry(entry, table)						\
-	for (u32 i_ = 0; i_ < (table)->count && ((entry) = table_at(table, i_), true); i_++)
 
 #endif

@@ -95,10 +95,8 @@ static void grow_index(struct flows *flows)
 /* Many flows outrun the TLB. The first slab keeps to small pages, for the sake of small files. */
 static void add_slab(struct flows *flows)
 {
-	struct flow *slab = aligned_alloc(HUGE_PAGE, HUGE_PAGE);
+	struct flow *slab = allocated(aligned_alloc(HUGE_PAGE, HUGE_PAGE));
 
-	if (!slab)
-		err(EXIT_FAILURE, NULL);
 	if (flows->count)
 		madvise(slab, HUGE_PAGE, MADV_HUGEPAGE);
 	flows->slabs[flows->count / FLOWS_PER_SLAB] = slab;

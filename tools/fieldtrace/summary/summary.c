@@ -61,14 +61,9 @@ static void note_loss(struct summary *s, u64 count)
 	s->lost_uncounted |= !count;
 }
 
-static bool is_packet(const struct item *item)
-{
-	return item->kind == ITEM_EVENT && item->event.type->kind <= FT_KIND_ROCE;
-}
-
 static enum sighting add_other(struct summary *s, const struct item *item)
 {
-	enum ft_kind kind = item->kind == ITEM_EVENT ? item->event.type->kind : FT_KIND_OTHER;
+	enum ft_kind kind = item_event_kind(item);
 
 	if (item->kind == ITEM_LOSS || kind == FT_KIND_MAD || kind == FT_KIND_MAD_DETAIL)
 		flows_drain(s);
@@ -94,7 +89,7 @@ static __always_inline enum sighting add(struct summary *s, const struct item *i
 		note_time(s, item);
 		s->events++;
 	}
-	if (is_packet(item))
+	if (item_is_packet(item))
 		flows_queue(s, item);
 	else
 		sighting = add_other(s, item);
@@ -111,7 +106,7 @@ enum sighting summary_add(struct summary *s, const struct item *item)
 {
 	enum sighting sighting = add(s, item);
 
-	return is_packet(item) ? flows_drain(s) : sighting;
+	return item_is_packet(item) ? flows_drain(s) : sighting;
 }
 
 static int by_start(const void *a, const void *b)
@@ -150,8 +145,7 @@ void add_finding(struct summary *s, enum severity level, const char *kind,
 	va_list args;
 
 	va_start(args, format);
-	if (vasprintf(&finding.text, format, args) < 0)
-		err(EXIT_FAILURE, NULL);
+	finding.text = xvasprintf(format, args);
 	va_end(args);
 	s->findings = xgrow(s->findings, s->finding_count, sizeof(finding));
 	s->findings[s->finding_count++] = finding;

@@ -44,4 +44,7 @@ static inline void *table_at(const struct table *table, u32 number)
 	       (size_t)(number % TABLE_BLOCK) * table->entry_size;
 }
 
+#define for_each_entry(entry, table)						\
+	for (u32 i_ = 0; i_ < (table)->count && ((entry) = table_at(table, i_), true); i_++)
+
 #endif

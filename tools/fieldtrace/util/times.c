@@ -6,7 +6,6 @@
 #include <fieldtrace/text.h>
 
 #include "tools/fieldtrace/util/times.h"
-#include "tools/fieldtrace/util/util.h"
 
 char *time_put(char *p, s64 time)
 {

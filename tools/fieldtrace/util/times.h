@@ -5,7 +5,14 @@
 
 #include <fieldtrace/base.h>
 
+#define NSEC_PER_SEC	1000000000LL
 #define TIME_TEXT_MAX	32
+
+/* A clock that reads less than ten years counts from boot, and not from 1970. */
+static inline bool time_is_date(s64 time)
+{
+	return time >= NSEC_PER_SEC * 86400 * 365 * 10;
+}
 
 /* Seconds with nine decimals, and no NUL. */
 char *time_put(char *p, s64 time);
@@ -22,6 +29,11 @@ static inline s64 time_add(s64 a, s64 b)
 	s64 sum;
 
 	return __builtin_add_overflow(a, b, &sum) ? (b < 0 ? -1 : 1) * __LONG_LONG_MAX__ : sum;
+}
+
+static inline s64 time_of_count(u64 ns)
+{
+	return ns > __LONG_LONG_MAX__ ? __LONG_LONG_MAX__ : (s64)ns;
 }
 
 static inline s64 time_sub(s64 a, s64 b)

@@ -16,7 +16,7 @@ void usage_error(const char *format, ...)
 	exit(EXIT_USAGE);
 }
 
-static void *checked(void *memory)
+void *allocated(void *memory)
 {
 	if (!memory)
 		errx(EXIT_FAILURE, "out of memory");
@@ -25,29 +25,35 @@ static void *checked(void *memory)
 
 void *xcalloc(size_t count, size_t size)
 {
-	return checked(calloc(count ?: 1, size ?: 1));
+	return allocated(calloc(count ?: 1, size ?: 1));
 }
 
 void *xreallocarray(void *old, size_t count, size_t size)
 {
-	return checked(reallocarray(old, count ?: 1, size ?: 1));
+	return allocated(reallocarray(old, count ?: 1, size ?: 1));
 }
 
 char *xstrndup(const char *text, size_t len)
 {
-	return checked(strndup(text, len));
+	return allocated(strndup(text, len));
+}
+
+char *xvasprintf(const char *format, va_list args)
+{
+	char *text;
+
+	return allocated(vasprintf(&text, format, args) < 0 ? NULL : text);
 }
 
 char *xasprintf(const char *format, ...)
 {
 	va_list args;
 	char *text;
-	int len;
 
 	va_start(args, format);
-	len = vasprintf(&text, format, args);
+	text = xvasprintf(format, args);
 	va_end(args);
-	return checked(len < 0 ? NULL : text);
+	return text;
 }
 
 void *xgrow(void *array, size_t count, size_t size)

@@ -4,21 +4,24 @@
 #define FIELDTRACE_UTIL_H
 
 #include <err.h>
+#include <stdarg.h>
 #include <stdlib.h>
 
 #include <fieldtrace/base.h>
 
 #define EXIT_USAGE	2
-#define NSEC_PER_SEC	1000000000LL
 
 /* Prints the message and where help is, and exits with EXIT_USAGE. */
 void usage_error(const char *format, ...) __attribute__((noreturn, format(printf, 1, 2)));
 
 /* These exit when memory runs out. */
+void *allocated(void *memory) __attribute__((returns_nonnull));
 void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *xreallocarray(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
 char *xstrndup(const char *text, size_t len) __attribute__((returns_nonnull));
 char *xasprintf(const char *format, ...) __attribute__((returns_nonnull, format(printf, 1, 2)));
+char *xvasprintf(const char *format, va_list args)
+	__attribute__((returns_nonnull, format(printf, 1, 0)));
 
 /* Makes room for array[count], in an array that only ever grows by this, one at a time. */
 void *xgrow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -60,6 +60,7 @@ static s64 erf_time(const u8 *header)
 static bool scan_erf(struct capture *capture, struct ft_packet *packet, struct frame *frame)
 {
 	const u8 *header = frame->bytes, *type = header + 8;
+	enum fieldtrace_link link;
 	s64 time;
 
 	if (!strip(frame, ERF_BYTES))
@@ -85,17 +86,20 @@ static bool scan_erf(struct capture *capture, struct ft_packet *packet, struct f
 
 	switch (*type & ~ERF_MORE_HEADERS) {
 	case ERF_ETHERNET:
-		frame->dropped += ft_be16(header + 12);
-		return scan_link(packet, frame, FIELDTRACE_LINK_ETHERNET);
+		link = FIELDTRACE_LINK_ETHERNET;
+		break;
 	case ERF_INFINIBAND:
-		frame->dropped += ft_be16(header + 12);
-		return scan_link(packet, frame, FIELDTRACE_LINK_IB);
+		link = FIELDTRACE_LINK_IB;
+		break;
 	case ERF_OPA_9B:
-		frame->dropped += ft_be16(header + 12);
-		return scan_link(packet, frame, FIELDTRACE_LINK_9B);
+		link = FIELDTRACE_LINK_9B;
+		break;
 	default:
 		return false;
 	}
+	/* Some other types of record use the loss counter's place otherwise. */
+	frame->dropped += ft_be16(header + 12);
+	return scan_link(packet, frame, link);
 }
 
 static bool scan(struct capture *capture, struct ft_packet *packet, struct frame *frame)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Classic pcap files. */
 #include "tools/fieldtrace/input/capture/capture.h"
+#include "tools/fieldtrace/util/times.h"
 #include "tools/fieldtrace/util/util.h"
 
 #define MAGIC_MICRO	0xa1b2c3d4

@@ -6,6 +6,7 @@
  */
 #include "tools/fieldtrace/input/g2/g2.h"
 #include "tools/fieldtrace/util/table.h"
+#include "tools/fieldtrace/util/times.h"
 #include "tools/fieldtrace/util/util.h"
 
 #define LITTLE_ENDIAN_FLAG	0x80
@@ -298,13 +299,16 @@ static const struct foreign_type *cpel_foreign_type(struct reader *reader, unsig
 static void cpel_close(struct reader *reader)
 {
 	struct cpel *cpel = (struct cpel *)reader;
+	struct strings *strings;
+	struct cpel_track *track;
+	struct cpel_type *type;
 
-	for (u32 i = 0; i < cpel->types.count; i++)
-		g2_type_release(&((struct cpel_type *)table_at(&cpel->types, i))->g2);
-	for (u32 i = 0; i < cpel->tracks.count; i++)
-		free(((struct cpel_track *)table_at(&cpel->tracks, i))->name);
-	for (u32 i = 0; i < cpel->strings.count; i++)
-		free(((struct strings *)table_at(&cpel->strings, i))->bytes);
+	for_each_entry(type, &cpel->types)
+		g2_type_release(&type->g2);
+	for_each_entry(track, &cpel->tracks)
+		free(track->name);
+	for_each_entry(strings, &cpel->strings)
+		free(strings->bytes);
 	table_free(&cpel->types);
 	table_free(&cpel->tracks);
 	table_free(&cpel->strings);

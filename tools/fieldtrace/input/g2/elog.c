@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "tools/fieldtrace/input/g2/g2.h"
+#include "tools/fieldtrace/util/times.h"
 #include "tools/fieldtrace/util/util.h"
 
 #define MAGIC		"\0\0\0\7elog v0"

@@ -35,6 +35,8 @@ enum option_id {
 
 enum { SECTION_HEADER_BYTES = 16, SECTION_COMPRESSED = 1 };
 
+#define LATENCY_TRACE	"a latency trace, which is text: 'trace-cmd report' prints it"
+
 /* Where one CPU's pages of one instance are. */
 struct extent {
 	const char *instance;	/* NULL for the top one */

@@ -111,7 +111,7 @@ static void read_v6(struct tracedat *file, struct cursor *cursor)
 	if (take_word(cursor, "options  "))
 		options_read(file, cursor, cpus);
 	if (take_word(cursor, "latency  "))
-		source_fail(file->input->source, "a latency trace, which is text: 'trace-cmd report' prints it");
+		source_fail(file->input->source, LATENCY_TRACE);
 	else
 		extents_read_v6(file, cursor, NULL, cpus);
 }

@@ -138,7 +138,7 @@ static void read_option(struct tracedat *file, u16 id, struct cursor *option, u3
 	else if (id == OPTION_CPUSTAT)
 		read_statistics(file, (const char *)option->window);
 	else if (id == OPTION_BUFFER_TEXT)
-		source_fail(file->input->source, "a latency trace, which is text: 'trace-cmd report' prints it");
+		source_fail(file->input->source, LATENCY_TRACE);
 	else if (id == OPTION_TRACECLOCK)
 		file->has_clock = true;
 	else if (id >= SECTION_HEADERS && id <= SECTION_CMDLINES && file->version > 6)

@@ -40,9 +40,7 @@ static struct printer *printer_new(struct tracedat *file)
 {
 	struct printer *printer = xcalloc(1, sizeof(*printer));
 
-	printer->tep = tep_alloc();
-	if (!printer->tep)
-		errx(EXIT_FAILURE, "out of memory");
+	printer->tep = allocated(tep_alloc());
 	tep_set_loglevel(TEP_LOG_NONE);
 	tep_set_file_bigendian(printer->tep, file->big ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
 	tep_set_local_bigendian(printer->tep, FT_BIG_ENDIAN ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
@@ -138,9 +136,7 @@ static char *put_value(char *p, const struct value *value)
 		return put_signed(p, (s64)value->number);
 	if (value->kind == VALUE_TEXT)
 		return mempcpy(p, value->bytes, len);
-	for (size_t i = 0; i < len; i++)
-		p = ft_put_hex(p, value->bytes[i], 2);
-	return p;
+	return ft_put_raw(p, value->bytes, len);
 }
 
 /* For a format that calls the kernel's own functions, or is damaged. */
