@@ -167,12 +167,8 @@ struct flow {
 struct flows {
 	struct flow *slabs[FLOWS_MAX / FLOWS_PER_SLAB];
 	size_t count;
-	/* The newest life of each key. */
-	struct flow_slot {
-		u32 hash, number;	/* from 1 */
-	} *slots;
-	u32 mask;
-	struct table index;
+	struct hash_index newest;	/* the last life of each key */
+	struct table shelves;		/* see pairing.c */
 	size_t budget;
 	struct packet queue[QUEUE_SIZE];
 	u32 queued, hashed, counted;

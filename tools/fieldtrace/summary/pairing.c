@@ -24,7 +24,7 @@ struct shelf {
 
 void pairing_init(struct summary *s)
 {
-	s->flows->index = TABLE_OF(struct shelf);
+	s->flows->shelves = TABLE_OF(struct shelf);
 }
 
 static struct shelf_key shelf_of(const struct flow *flow, bool reverse, u32 block)
@@ -39,7 +39,7 @@ static void unfile(struct summary *s, struct flow *flow)
 
 	if (!flow->after)
 		return;
-	shelf = table_find(&s->flows->index, &key);
+	shelf = table_find(&s->flows->shelves, &key);
 	for (int i = 0; i < 2; i++)
 		if (shelf->rings[i] == flow)
 			shelf->rings[i] = flow->after == flow ? NULL : flow->after;
@@ -47,7 +47,7 @@ static void unfile(struct summary *s, struct flow *flow)
 	flow->after->before = flow->before;
 	flow->after = NULL;
 	if (!shelf->rings[0] && !shelf->rings[1])
-		table_remove(&s->flows->index, &key);
+		table_remove(&s->flows->shelves, &key);
 }
 
 void pairing_file(struct summary *s, struct flow *flow)
@@ -60,7 +60,7 @@ void pairing_file(struct summary *s, struct flow *flow)
 	flow->filed = flow->used[REQUESTS];
 	if (!flow->filed || flow->pairing == PAIRED_BY_CM)
 		return;
-	ring = &((struct shelf *)table_get(&s->flows->index, &key, NULL))->rings[!!flow->partner];
+	ring = &((struct shelf *)table_get(&s->flows->shelves, &key, NULL))->rings[!!flow->partner];
 	if (!*ring) {
 		*ring = flow;
 		flow->before = flow;
@@ -149,7 +149,7 @@ void pairing_search(struct summary *s, struct flow *replies, const struct packet
 	for (int i = 0; i < 3; i++) {
 		struct shelf_key key = shelf_of(replies, true, (BLOCK_OF(packet->psn) + i - 1) & 0xfff);
 
-		shelves[i] = table_find(&s->flows->index, &key);
+		shelves[i] = table_find(&s->flows->shelves, &key);
 	}
 	for (int paired = 0; paired < 2 && !best.flow; paired++)
 		for (int i = 0; i < 3; i++)
@@ -163,7 +163,7 @@ void pairing_search(struct summary *s, struct flow *replies, const struct packet
 void pairing_claim_nak(struct summary *s, struct flow *flow, u32 psn)
 {
 	struct shelf_key key = shelf_of(flow, false, flow->block);
-	const struct shelf *shelf = table_find(&s->flows->index, &key);
+	const struct shelf *shelf = table_find(&s->flows->shelves, &key);
 	struct flow *rival = shelf ? shelf->rings[1] : NULL;
 
 	/* The newest pairings are last. */

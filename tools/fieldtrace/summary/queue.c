@@ -30,18 +30,14 @@ static void hash_next(struct flows *flows)
 	struct packet *packet = packet_at(flows, flows->hashed++);
 
 	packet->hash = flow_hash(&packet->key);
-	__builtin_prefetch(&flows->slots[packet->hash & flows->mask]);
+	__builtin_prefetch(&flows->newest.slots[packet->hash & flows->newest.mask]);
 }
 
 static __always_inline void fetch_flow(const struct flows *flows, struct packet *packet)
 {
-	const struct flow_slot *slot;
-	u32 i = packet->hash;
+	u32 at = packet->hash, entry = hash_probe(&flows->newest, packet->hash, &at)->entry;
 
-	do {
-		slot = &flows->slots[i++ & flows->mask];
-	} while (slot->number && slot->hash != packet->hash);
-	packet->likely = slot->number ? flow_at(flows, slot->number - 1) : NULL;
+	packet->likely = entry ? flow_at(flows, entry - 1) : NULL;
 	if (packet->likely)
 		fetch(packet->likely, offsetof(struct flow, sight.counts.faults));
 }

@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Where flows are kept. They have an index of their own, not a struct table,
- * so that queue.c can fetch a slot and its flow ahead of need.
- */
+/* Where flows are kept. A key may have several, one for each life, so this is no struct table. */
 #include <sys/mman.h>
 
 #include "tools/fieldtrace/summary/flow.h"
 
 #define HUGE_PAGE	(2 << 20)
 #define GOLDEN		0x9e3779b97f4a7c15ULL
-#define FIRST_SLOTS	1024
 /* For waiting requests and runs of PSNs. */
 #define BUDGET		(64 << 20)
 
@@ -18,8 +14,7 @@ static_assert(FLOWS_PER_SLAB * sizeof(struct flow) <= HUGE_PAGE, "a slab is one 
 void flows_init(struct summary *s)
 {
 	s->flows = xcalloc(1, sizeof(*s->flows));
-	s->flows->slots = xcalloc(FIRST_SLOTS, sizeof(struct flow_slot));
-	s->flows->mask = FIRST_SLOTS - 1;
+	hash_grow(&s->flows->newest);
 	s->flows->budget = BUDGET;
 	pairing_init(s);
 }
@@ -38,8 +33,8 @@ void flows_free(struct summary *s)
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(flows->slabs); i++)
 		free(flows->slabs[i]);
-	table_free(&flows->index);
-	free(flows->slots);
+	table_free(&flows->shelves);
+	free(flows->newest.slots);
 	free(flows);
 }
 
@@ -55,41 +50,23 @@ u32 flow_hash(const struct flow_key *key)
 }
 
 /* The slot of @key, or the free one where it would go. */
-static __always_inline struct flow_slot *slot_of(const struct flows *flows,
+static __always_inline struct hash_slot *slot_of(const struct flows *flows,
 						 const struct flow_key *key, u32 hash)
 {
-	for (u32 i = hash;; i++) {
-		struct flow_slot *slot = &flows->slots[i & flows->mask];
+	struct hash_slot *slot;
+	u32 at = hash;
 
-		if (!slot->number || (slot->hash == hash &&
-				      same_bytes(flow_at(flows, slot->number - 1), key, sizeof(*key))))
-			return slot;
-	}
+	do
+		slot = hash_probe(&flows->newest, hash, &at);
+	while (slot->entry && !same_bytes(flow_at(flows, slot->entry - 1), key, sizeof(*key)));
+	return slot;
 }
 
 struct flow *flow_newest(const struct flows *flows, const struct flow_key *key, u32 hash)
 {
-	u32 number = slot_of(flows, key, hash)->number;
+	u32 number = slot_of(flows, key, hash)->entry;
 
 	return number ? flow_at(flows, number - 1) : NULL;
-}
-
-static void grow_index(struct flows *flows)
-{
-	struct flow_slot *old = flows->slots;
-	size_t size = (size_t)flows->mask + 1;
-
-	flows->slots = xcalloc(2 * size, sizeof(*old));
-	flows->mask = 2 * size - 1;
-	for (size_t i = 0; i < size; i++) {
-		u32 at = old[i].hash;
-
-		while (old[i].number && flows->slots[at & flows->mask].number)
-			at++;
-		if (old[i].number)
-			flows->slots[at & flows->mask] = old[i];
-	}
-	free(old);
 }
 
 /* Many flows outrun the TLB. The first slab keeps to small pages, for the sake of small files. */
@@ -106,22 +83,22 @@ struct flow *flow_begin_life(struct summary *s, const struct flow_key *key)
 {
 	struct flows *flows = s->flows;
 	u32 hash = flow_hash(key);
-	struct flow_slot *slot;
+	struct hash_slot *slot;
 	struct flow *flow;
 
 	if (flows->count == FLOWS_MAX)
 		return NULL;
 	if (flows->count % FLOWS_PER_SLAB == 0)
 		add_slab(flows);
-	if (flows->count > flows->mask / 4)
-		grow_index(flows);
+	if (flows->count > flows->newest.mask / 4)
+		hash_grow(&flows->newest);
 	slot = slot_of(flows, key, hash);
 	flow = flow_at(flows, flows->count++);
 	*flow = (struct flow){ .key = *key, .epoch = s->epoch, .first_item = s->now.item };
-	if (slot->number) {
-		flow->older = flow_at(flows, slot->number - 1);
+	if (slot->entry) {
+		flow->older = flow_at(flows, slot->entry - 1);
 		flow->older->replaced = true;
 	}
-	*slot = (struct flow_slot){ hash, flows->count };
+	*slot = (struct hash_slot){ hash, flows->count };
 	return flow;
 }

@@ -2,11 +2,6 @@
 #include "tools/fieldtrace/util/table.h"
 #include "tools/fieldtrace/util/util.h"
 
-struct table_slot {
-	u32 hash;
-	u32 entry;		/* its number plus 1; 0 if the slot is free */
-};
-
 static u64 mix(u64 hash, u64 word)
 {
 	hash = (hash ^ word) * 0x9e3779b97f4a7c15ULL;
@@ -23,40 +18,20 @@ static __always_inline u32 hash_of(const u8 *key, u32 size)
 }
 
 /* The slot of @key, or the free one where it would go. */
-static __always_inline struct table_slot *slot_of(const struct table *table, const void *key,
-						  u32 hash)
+static __always_inline struct hash_slot *slot_of(const struct table *table, const void *key, u32 hash)
 {
-	for (u32 i = hash;; i++) {
-		struct table_slot *slot = &table->slots[i & table->mask];
+	struct hash_slot *slot;
+	u32 at = hash;
 
-		if (!slot->entry || (slot->hash == hash &&
-				     !memcmp(table_at(table, slot->entry - 1), key, table->key_size)))
-			return slot;
-	}
-}
-
-static void grow(struct table *table)
-{
-	struct table_slot *old = table->slots;
-	size_t old_size = old ? (size_t)table->mask + 1 : 0;
-
-	table->mask = table->mask * 2 | 15;
-	table->slots = xcalloc((size_t)table->mask + 1, sizeof(*old));
-	for (size_t i = 0; i < old_size; i++) {
-		u32 at = old[i].hash;
-
-		if (!old[i].entry)
-			continue;
-		while (table->slots[at & table->mask].entry)
-			at++;
-		table->slots[at & table->mask] = old[i];
-	}
-	free(old);
+	do
+		slot = hash_probe(&table->index, hash, &at);
+	while (slot->entry && memcmp(table_at(table, slot->entry - 1), key, table->key_size) != 0);
+	return slot;
 }
 
 void *table_find(const struct table *table, const void *key)
 {
-	const struct table_slot *slot;
+	const struct hash_slot *slot;
 
 	if (!table->count)
 		return NULL;
@@ -81,36 +56,22 @@ static void *append(struct table *table, const void *key)
 void *table_get(struct table *table, const void *key, bool *added)
 {
 	u32 hash = hash_of(key, table->key_size);
-	struct table_slot *slot;
+	struct hash_slot *slot;
 
-	if (unlikely(table->count >= table->mask - table->mask / 4))
-		grow(table);
+	if (unlikely(table->count >= table->index.mask - table->index.mask / 4))
+		hash_grow(&table->index);
 	slot = slot_of(table, key, hash);
 	if (added)
 		*added = !slot->entry;
 	if (slot->entry)
 		return table_at(table, slot->entry - 1);
-	*slot = (struct table_slot){ hash, table->count + 1 };
+	*slot = (struct hash_slot){ hash, table->count + 1 };
 	return append(table, key);
-}
-
-/* Moves back each later slot that a search could no longer reach across the gap. */
-static void vacate(struct table *table, u32 gap)
-{
-	u32 mask = table->mask;
-
-	for (u32 i = (gap + 1) & mask; table->slots[i].entry; i = (i + 1) & mask) {
-		if (((i - table->slots[i].hash) & mask) >= ((i - gap) & mask)) {
-			table->slots[gap] = table->slots[i];
-			gap = i;
-		}
-	}
-	table->slots[gap].entry = 0;
 }
 
 void table_remove(struct table *table, const void *key)
 {
-	struct table_slot *slot;
+	struct hash_slot *slot;
 	const void *last;
 	u32 entry;
 
@@ -120,7 +81,7 @@ void table_remove(struct table *table, const void *key)
 	entry = slot->entry;
 	if (!entry)
 		return;
-	vacate(table, slot - table->slots);
+	hash_vacate(&table->index, slot);
 	last = table_at(table, --table->count);
 	if (entry > table->count)
 		return;
@@ -133,6 +94,6 @@ void table_free(struct table *table)
 	for (u32 i = 0; i < table->block_count; i++)
 		free(table->blocks[i]);
 	free(table->blocks);
-	free(table->slots);
+	free(table->index.slots);
 	*table = (struct table){ .key_size = table->key_size, .entry_size = table->entry_size };
 }

@@ -7,7 +7,7 @@
 #ifndef FIELDTRACE_UTIL_TABLE_H
 #define FIELDTRACE_UTIL_TABLE_H
 
-#include <fieldtrace/base.h>
+#include "tools/fieldtrace/util/hash.h"
 
 #define TABLE_BLOCK	256
 
@@ -15,9 +15,8 @@ struct table {
 	u32 key_size;		/* a multiple of 4 */
 	u32 entry_size;
 	u32 count;		/* entries are numbered from 0 as they are added */
-	u32 mask;
 	u32 block_count;
-	struct table_slot *slots;
+	struct hash_index index;
 	char **blocks;
 };
 
