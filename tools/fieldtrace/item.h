@@ -5,6 +5,8 @@
 
 #include "tools/lib/record.h"
 
+#define KIND_BIT(kind)	(1U << (kind))
+
 /* A file named on the command line. */
 struct source {
 	const char *path;
@@ -12,7 +14,7 @@ struct source {
 	unsigned int index;	/* among the files, from 0 */
 	bool alone;		/* the only file, so lines need no label */
 	bool capture;		/* pcap or pcapng */
-	bool gpu;		/* an OA recording */
+	u32 kinds;		/* a KIND_BIT() for each that its format can hold */
 	bool any_order;		/* its reader need not sort */
 	bool ended;		/* its last item came before the stream's latest */
 	s64 offset;		/* already added to its items' times */

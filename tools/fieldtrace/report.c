@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <sys/stat.h>
-
 #include "tools/fieldtrace/commands.h"
+#include "tools/fieldtrace/output/choice.h"
 #include "tools/fieldtrace/output/rows.h"
 #include "tools/fieldtrace/util/util.h"
 
@@ -56,17 +55,6 @@ static void print_json(struct stream *stream, struct output *out)
 	columns_free(&columns);
 }
 
-static bool can_read_twice(const struct selection *selection)
-{
-	struct stat file;
-
-	for (unsigned int i = 0; i < selection->count; i++)
-		if (!strcmp(selection->paths[i], "-") ||
-		    (!stat(selection->paths[i], &file) && !S_ISREG(file.st_mode)))
-			return false;
-	return true;
-}
-
 static void print_csv(struct stream *stream, struct output *out, const struct selection *selection,
 		      const char *keys)
 {
@@ -75,25 +63,15 @@ static void print_csv(struct stream *stream, struct output *out, const struct se
 
 	columns_init(&columns);
 	if (keys) {
-		const char *error = columns_parse(&columns, stream, keys);
+		const char *error = choose_listed(&columns, stream, keys);
 
 		if (error)
 			errx(EXIT_USAGE, "--columns: %s", error);
-	} else if (columns_of_gpus(&columns, stream)) {
-		/* Their keys are known. */
-	} else if (can_read_twice(selection)) {
-		struct selection quick = *selection;
-
-		quick.any_order = true;
-		survey = stream_open(&quick);
-		stream_show_progress(survey);
-		columns_survey(&columns, survey);
 	} else {
-		columns_assume(&columns, stream, selection->events);
+		survey = choose_all(&columns, stream, selection);
 	}
 	print_rows(stream, out, rows_csv(&columns, out));
 	columns_free(&columns);
-	/* Not before: its types' addresses are keys in columns. */
 	if (survey)
 		stream_close(survey);
 }

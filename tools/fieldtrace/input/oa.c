@@ -229,7 +229,6 @@ static struct reader *oa_open(struct input *input)
 	oa->stream = oa->first_type == XE_FIRST ? (struct fieldtrace_oa_stream){ .dev = "xe" } :
 						  (struct fieldtrace_oa_stream){ .dev = "i915" };
 	item_init(&oa->item, input->source);
-	input->source->gpu = true;
 	usable = input_make_seekable(input);
 	oa->cursor = cursor_at(input, 0, false, "a record");
 	if (!usable || !survey(oa)) {
@@ -243,4 +242,6 @@ static struct reader *oa_open(struct input *input)
 	return &oa->reader;
 }
 
-const struct reader_kind oa_reader = { oa_probe, oa_open };
+const struct reader_kind oa_reader = {
+	oa_probe, oa_open, KIND_BIT(FT_KIND_OA_REPORT) | KIND_BIT(FT_KIND_OA_LOST),
+};

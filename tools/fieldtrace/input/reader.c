@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/fieldtrace/input/reader.h"
 
-static const struct reader_kind *const kinds[] = {
+static const struct reader_kind *const readers[] = {
 	&pcap_reader,
 	&pcapng_reader,
 	&tracedat_reader,
@@ -36,9 +36,12 @@ struct reader *reader_open(struct input *input)
 	input_peek(input, sizeof(head));
 	len = input_left(input) < sizeof(head) ? input_left(input) : sizeof(head);
 	memcpy(head, input->at, len);
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-		if (kinds[i]->probe(head))
-			return kinds[i]->open(input);
+	for (size_t i = 0; i < ARRAY_SIZE(readers); i++) {
+		if (readers[i]->probe(head)) {
+			input->source->kinds = readers[i]->kinds;
+			return readers[i]->open(input);
+		}
+	}
 	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
 		if (!memcmp(head, others[i].magic, others[i].len))
 			problem = others[i].advice;

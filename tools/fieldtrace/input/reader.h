@@ -25,6 +25,7 @@ struct reader_kind {
 	bool (*probe)(const u8 *head);
 	/* @input is at its start, and outlives the reader. NULL after source_fail(). */
 	struct reader *(*open)(struct input *input);
+	u32 kinds;		/* for the source */
 };
 
 extern const struct reader_kind pcap_reader, pcapng_reader, tracedat_reader, oa_reader;

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
 
-#include "tools/fieldtrace/filter/events.h"
 #include "tools/fieldtrace/output/columns.h"
-#include "tools/fieldtrace/util/typed.h"
 #include "tools/fieldtrace/util/util.h"
 
 /* What a double, and so jq, holds exactly. */
@@ -102,6 +100,14 @@ const struct slot *columns_of_foreign(struct columns *columns, const struct fore
 	return plan->slots;
 }
 
+struct column *columns_find(const struct columns *columns, const char *name)
+{
+	char key[COLUMN_NAME_MAX];
+
+	make_key(key, name, "");
+	return table_find(&columns->all, key);
+}
+
 void columns_init(struct columns *columns)
 {
 	const struct ft_type *type;
@@ -129,144 +135,4 @@ void columns_free(struct columns *columns)
 	table_free(&columns->plans);
 	table_free(&columns->all);
 	free(columns->chosen);
-}
-
-void columns_choose(struct columns *columns, struct column *column)
-{
-	if (!column || column->place >= 0)
-		return;
-	if (columns->chosen_count == CHOSEN_MAX)
-		errx(EXIT_FAILURE, "more than %u columns; choose some with --columns", CHOSEN_MAX);
-	column->place = (int)columns->chosen_count;
-	columns->chosen = xgrow(columns->chosen, columns->chosen_count, sizeof(void *));
-	columns->chosen[columns->chosen_count++] = column;
-}
-
-static void choose_slots(struct columns *columns, const struct slot *slot)
-{
-	for (; slot->value; slot++) {
-		columns_choose(columns, slot->value);
-		columns_choose(columns, slot->name);
-	}
-}
-
-void columns_choose_type(struct columns *columns, const struct ft_type *type)
-{
-	for (const struct ft_group *const *group = type->groups; *group; group++)
-		choose_slots(columns, columns_of_group(columns, *group));
-}
-
-static void choose_common(struct columns *columns, const struct stream *stream, u32 keys)
-{
-	keys |= 1 << KEY_TIME | 1 << KEY_EVENT | 1 << KEY_DEV | 1 << KEY_LINK;
-	if (stream_source(stream, 1))
-		keys |= 1 << KEY_SOURCE;
-	for (enum common_key i = 0; i < KEY_TEXT; i++)
-		if (keys & 1 << i)
-			columns_choose(columns, columns->common[i]);
-}
-
-void columns_survey(struct columns *columns, struct stream *stream)
-{
-	struct kind {
-		const void *key;
-		bool foreign;
-	};
-	struct table kinds = TABLE_OF(struct kind);
-	const void *last = NULL;
-	const struct item *item;
-	u32 keys = 0;
-
-	while ((item = stream_next(stream))) {
-		bool foreign = item->kind == ITEM_FOREIGN;
-		const void *type = foreign ? (const void *)item->foreign.type : item->event.type;
-
-		keys |= !!item->instance << KEY_INSTANCE | !!item->frame << KEY_FRAME |
-			(item->cpu >= 0) << KEY_CPU | (item->pid >= 0) * (1 << KEY_PID | 1 << KEY_COMM) |
-			foreign << KEY_TEXT;
-		if (item->kind == ITEM_LOSS || type == last)
-			continue;
-		((struct kind *)table_get(&kinds, &type, NULL))->foreign = foreign;
-		last = type;
-	}
-	choose_common(columns, stream, keys);
-	for (u32 i = 0; i < kinds.count; i++) {
-		const struct kind *kind = table_at(&kinds, i);
-
-		if (kind->foreign)
-			choose_slots(columns, columns_of_foreign(columns, kind->key));
-		else
-			columns_choose_type(columns, kind->key);
-	}
-	columns_choose(columns, columns->count);
-	if (keys & 1 << KEY_TEXT)
-		columns_choose(columns, columns->common[KEY_TEXT]);
-	table_free(&kinds);
-}
-
-bool columns_of_gpus(struct columns *columns, struct stream *stream)
-{
-	const struct source *source;
-
-	for (unsigned int i = 0; (source = stream_source(stream, i)); i++)
-		if (!source->gpu)
-			return false;
-	choose_common(columns, stream, 0);
-	columns_choose_type(columns, &ft_type_oa_report);
-	columns_choose_type(columns, &ft_type_oa_lost);
-	columns_choose(columns, columns->count);
-	return true;
-}
-
-void columns_assume(struct columns *columns, struct stream *stream, const char *list)
-{
-	const struct source *source;
-	const struct ft_type *type;
-	bool traces = false;
-	char *error = NULL;
-	struct events *events = list ? events_compile(list, stream, &error) : NULL;
-
-	for (unsigned int i = 0; (source = stream_source(stream, i)); i++)
-		traces |= !source->capture;
-	choose_common(columns, stream, 1 << KEY_FRAME | traces * (1 << KEY_INSTANCE | 1 << KEY_CPU |
-								  1 << KEY_PID | 1 << KEY_COMM));
-	for (unsigned int i = 0; (type = traces ? known_type(i) : ft_types[i]); i++)
-		if (!events || events_match_name(events, type->system, type->name))
-			columns_choose_type(columns, type);
-	columns_choose(columns, columns->count);
-	if (traces)
-		columns_choose(columns, columns->common[KEY_TEXT]);
-	events_free(events);
-	free(error);
-}
-
-static char *choose_named(struct columns *columns, struct stream *stream, const char *name)
-{
-	struct suggestion suggestion = { .word = name };
-	const struct foreign_type *type;
-	char key[COLUMN_NAME_MAX];
-	struct column *column;
-
-	make_key(key, name, "");
-	if (!table_find(&columns->all, key))
-		for (unsigned int i = 0; (type = stream_foreign_type(stream, i)); i++)
-			columns_of_foreign(columns, type);
-	column = table_find(&columns->all, key);
-	columns_choose(columns, column);
-	if (column)
-		return NULL;
-	for (u32 i = 0; i < columns->all.count; i++)
-		suggestion_offer(&suggestion, table_at(&columns->all, i));
-	return suggestion_message(&suggestion, "no event has the key");
-}
-
-char *columns_parse(struct columns *columns, struct stream *stream, const char *list)
-{
-	char *plain = typed_plain(list), *rest = plain, *error = NULL, *name;
-
-	while (!error && (name = strsep(&rest, ",; ")))
-		if (*name)
-			error = choose_named(columns, stream, name);
-	free(plain);
-	return error || columns->chosen_count ? error : xasprintf("no key was given");
 }

@@ -4,7 +4,6 @@
 #define FIELDTRACE_COLUMNS_H
 
 #include "tools/fieldtrace/catalog.h"
-#include "tools/fieldtrace/stream.h"
 #include "tools/fieldtrace/util/table.h"
 
 #define COLUMN_NAME_MAX	64
@@ -41,20 +40,7 @@ void columns_free(struct columns *columns);
 const struct slot *columns_of_group(struct columns *columns, const struct ft_group *group);
 const struct slot *columns_of_foreign(struct columns *columns, const struct foreign_type *type);
 
-/* Each of these adds to the end of a CSV row what is not yet in it. */
-void columns_choose(struct columns *columns, struct column *column);
-void columns_choose_type(struct columns *columns, const struct ft_type *type);
-
-/* Reads all of @stream, and chooses every key of each kind of event in it. */
-void columns_survey(struct columns *columns, struct stream *stream);
-
-/* OA recordings hold two kinds of event, so they need no survey. False if a file is not one. */
-bool columns_of_gpus(struct columns *columns, struct stream *stream);
-
-/* For a stream that cannot be read twice: every key of ours that @events allows. */
-void columns_assume(struct columns *columns, struct stream *stream, const char *events);
-
-/* Returns NULL, or a message that the caller frees. */
-char *columns_parse(struct columns *columns, struct stream *stream, const char *list);
+/* NULL if no event met so far has such a key. */
+struct column *columns_find(const struct columns *columns, const char *name);
 
 #endif

@@ -10,6 +10,9 @@
 /* The device of packets whose interface has no name. */
 #define CAPTURE_DEV	"capture"
 
+#define CAPTURE_KINDS	(KIND_BIT(FT_KIND_IB) | KIND_BIT(FT_KIND_ROCE) | KIND_BIT(FT_KIND_MAD) |	\
+			 KIND_BIT(FT_KIND_MAD_DETAIL))
+
 struct frame {
 	const u8 *bytes;
 	const u8 *macs;

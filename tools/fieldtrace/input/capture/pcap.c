@@ -95,4 +95,4 @@ static struct reader *pcap_open(struct input *input)
 	return &pcap->capture.reader;
 }
 
-const struct reader_kind pcap_reader = { pcap_probe, pcap_open };
+const struct reader_kind pcap_reader = { pcap_probe, pcap_open, CAPTURE_KINDS };

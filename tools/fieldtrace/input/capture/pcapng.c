@@ -292,4 +292,4 @@ static struct reader *pcapng_open(struct input *input)
 	return &file->capture.reader;
 }
 
-const struct reader_kind pcapng_reader = { pcapng_probe, pcapng_open };
+const struct reader_kind pcapng_reader = { pcapng_probe, pcapng_open, CAPTURE_KINDS };

@@ -346,4 +346,4 @@ static bool cpel_probe(const u8 *head)
 	       type >= SECTION_STRINGS && type <= SECTION_EVENTS;
 }
 
-const struct reader_kind cpel_reader = { .probe = cpel_probe, .open = cpel_open };
+const struct reader_kind cpel_reader = { cpel_probe, cpel_open, KIND_BIT(FT_KIND_OTHER) };

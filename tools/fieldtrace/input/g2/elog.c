@@ -330,4 +330,4 @@ static bool elog_probe(const u8 *head)
 	return !memcmp(head, MAGIC, sizeof(MAGIC) - 1);
 }
 
-const struct reader_kind elog_reader = { .probe = elog_probe, .open = elog_open };
+const struct reader_kind elog_reader = { elog_probe, elog_open, KIND_BIT(FT_KIND_OTHER) };

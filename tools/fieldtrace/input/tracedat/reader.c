@@ -256,4 +256,4 @@ static struct reader *trace_open(struct input *input)
 	return NULL;
 }
 
-const struct reader_kind tracedat_reader = { trace_probe, trace_open };
+const struct reader_kind tracedat_reader = { trace_probe, trace_open, ~0U };
