@@ -37,6 +37,11 @@ $(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@.new $(filter %.o,$^) $(filter %.a,$^) $(LDL
 @mv $@.new $@
 endef
 
+define ARCHIVE
+$(call show,AR)
+$(Q)rm -f $@.new && $(AR) rcs $@.new $^ && mv $@.new $@
+endef
+
 .DEFAULT_GOAL := tools
 .DELETE_ON_ERROR:
 

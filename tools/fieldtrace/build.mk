@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# The command, and the library of readers, filter and output that the viewer shares.
+# The command, and all of it but main() as a library for the viewer and the fuzzers.
 #
 # Its users compile with $(COMMAND_CFLAGS), depend on $(LIBCOMMAND) and then
 # $(LIBFIELDTRACE), and add $(COMMAND_LIBS) to LDLIBS.
@@ -9,20 +9,18 @@ LIBCOMMAND := $(O)/libcommand.a
 TOOLS += $(COMMAND)
 DEMO_TOOLS += $(COMMAND)
 
-COMMAND_SOURCES := $(wildcard $(addprefix tools/fieldtrace/,main.c report.c list.c \
-	doctor/*.c export/*.c summary/*.c))
-LIBCOMMAND_SOURCES := $(filter-out $(COMMAND_SOURCES),$(wildcard $(addprefix tools/fieldtrace/, \
-	*.c input/*.c input/*/*.c filter/*.c output/*.c util/*.c)))
+COMMAND_MAIN := $(call objects,tools/fieldtrace/main.c)
+LIBCOMMAND_OBJECTS := $(filter-out $(COMMAND_MAIN), \
+	$(call objects,$(sort $(shell find tools/fieldtrace -name '*.c'))))
 
 COMMAND_CFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -fno-strict-aliasing $(TRACEEVENT_CFLAGS)
 COMMAND_LIBS = $(TRACEEVENT_LIBS) $(shell $(PKG_CONFIG) --libs zlib libzstd) -lm
 
-$(call objects,$(COMMAND_SOURCES) $(LIBCOMMAND_SOURCES)): FT_CFLAGS += $(COMMAND_CFLAGS)
+$(COMMAND_MAIN) $(LIBCOMMAND_OBJECTS): FT_CFLAGS += $(COMMAND_CFLAGS)
 
-$(LIBCOMMAND): $(call objects,$(LIBCOMMAND_SOURCES))
-	$(call show,AR)
-	$(Q)rm -f $@.new && $(AR) rcs $@.new $^ && mv $@.new $@
+$(LIBCOMMAND): $(LIBCOMMAND_OBJECTS)
+	$(ARCHIVE)
 
 $(COMMAND): private LDLIBS += $(COMMAND_LIBS) -ldl
-$(COMMAND): $(call objects,$(COMMAND_SOURCES)) $(LIBCOMMAND) $(LIBFIELDTRACE)
+$(COMMAND): $(COMMAND_MAIN) $(LIBCOMMAND) $(LIBFIELDTRACE)
 	$(LINK)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <endian.h>
 
-#include "tools/fieldtrace/track.h"
+#include "tools/fieldtrace/endpoint.h"
 
 static void set_ipv4(struct endpoint *end, u32 address)
 {

@@ -106,31 +106,6 @@ static bool take_option(struct selection *selection, int opt)
 	}
 }
 
-int command_getopt(int argc, char **argv, const char *shorts, const struct option *options,
-		   const char *help)
-{
-	char all[128];
-	int opt;
-
-	snprintf(all, sizeof(all), ":h%s", shorts);
-	opt = getopt_long(argc, argv, all, options, NULL);
-	if (opt == 'h')
-		exit(fputs(help, stdout) < 0 || fflush(stdout) ? EXIT_FAILURE : EXIT_SUCCESS);
-	if (opt == ':')
-		usage_error("%s needs a value", argv[optind - 1]);
-	if (opt == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
-		usage_error("unknown option '-%c'", optopt);
-	if (opt == '?') {
-		const char *word = argv[optind - 1] + 2;
-		struct suggestion suggestion = { .word = xstrndup(word, strcspn(word, "=")) };
-
-		for (; options->name; options++)
-			suggestion_offer(&suggestion, options->name);
-		usage_error("%s", suggestion_message(&suggestion, "unknown option"));
-	}
-	return opt;
-}
-
 int selection_getopt(struct selection *selection, int argc, char **argv, const char *shorts,
 		     const struct option *options, const char *help)
 {

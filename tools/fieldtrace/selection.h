@@ -12,9 +12,9 @@
 #ifndef FIELDTRACE_SELECTION_H
 #define FIELDTRACE_SELECTION_H
 
-#include <getopt.h>
-
 #include <fieldtrace/base.h>
+
+#include "tools/fieldtrace/util/usage.h"
 
 struct bound {
 	bool set;
@@ -55,16 +55,11 @@ enum { OPTION_FROM = 0x1000, OPTION_TO, OPTION_OFFSET };
 	"  -h, --help            print this help\n"
 
 /*
- * getopt_long(), less the options above. It prints @help and exits for --help,
- * and exits with a message for a bad option or no file. Once it has returned
- * -1, @selection has the files.
+ * command_getopt(), less the options above. Once it has returned -1, @selection
+ * has the files; with none, it exits.
  */
 int selection_getopt(struct selection *selection, int argc, char **argv, const char *shorts,
 		     const struct option *options, const char *help);
 void selection_free(struct selection *selection);
-
-/* The same for a subcommand that reads no file. */
-int command_getopt(int argc, char **argv, const char *shorts, const struct option *options,
-		   const char *help);
 
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/fieldtrace/catalog.h"
+#include "tools/fieldtrace/endpoint.h"
 #include "tools/fieldtrace/output/escape.h"
 #include "tools/fieldtrace/track.h"
 #include "tools/fieldtrace/util/table.h"

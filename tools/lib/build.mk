@@ -10,5 +10,4 @@ LIBFIELDTRACE_OBJECTS := $(call objects,core/text.c hfi_trace/poll/render.c oa_r
 $(LIBFIELDTRACE_OBJECTS): FT_CFLAGS += -fPIC -fvisibility=hidden -fno-strict-aliasing
 
 $(LIBFIELDTRACE): $(LIBFIELDTRACE_OBJECTS)
-	$(call show,AR)
-	$(Q)rm -f $@.new && $(AR) rcs $@.new $^ && mv $@.new $@
+	$(ARCHIVE)

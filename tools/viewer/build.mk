@@ -5,7 +5,6 @@ ifneq ($(shell $(PKG_CONFIG) --exists gtk+-3.0 && echo y),)
 
 VIEWER := $(O)/fieldtrace-view
 VIEWER_OBJECTS := $(call objects,$(wildcard tools/viewer/*.c))
-SUMMARY_OBJECTS := $(call objects,$(filter-out %/main.c,$(wildcard tools/fieldtrace/summary/*.c)))
 GTK_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags gtk+-3.0))
 
 TOOLS += $(VIEWER)
@@ -13,7 +12,7 @@ TOOLS += $(VIEWER)
 $(VIEWER_OBJECTS): FT_CFLAGS += $(COMMAND_CFLAGS) $(GTK_CFLAGS)
 
 $(VIEWER): LDLIBS += $(COMMAND_LIBS) $(shell $(PKG_CONFIG) --libs gtk+-3.0)
-$(VIEWER): $(VIEWER_OBJECTS) $(SUMMARY_OBJECTS) $(LIBCOMMAND) $(LIBFIELDTRACE)
+$(VIEWER): $(VIEWER_OBJECTS) $(LIBCOMMAND) $(LIBFIELDTRACE)
 	$(LINK)
 
 endif

@@ -17,6 +17,7 @@ void mend(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* A file's first line, which lasts until the next call; "" if it cannot be read. */
 const char *first_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
 bool exists(const char *format, ...) __attribute__((format(printf, 1, 2)));
+const char *running_release(void);
 
 /* @text as one word of a shell command. The caller frees it. */
 char *shell_word(const char *text);

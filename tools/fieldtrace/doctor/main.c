@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "tools/fieldtrace/commands.h"
@@ -84,6 +85,14 @@ bool exists(const char *format, ...)
 
 	FORMAT_INTO(path, format);
 	return !access(path, F_OK);
+}
+
+const char *running_release(void)
+{
+	static struct utsname host;
+
+	uname(&host);
+	return host.release;
 }
 
 char *shell_word(const char *text)

@@ -3,9 +3,9 @@
 #ifndef FIELDTRACE_SUMMARY_STATE_H
 #define FIELDTRACE_SUMMARY_STATE_H
 
+#include "tools/fieldtrace/endpoint.h"
 #include "tools/fieldtrace/summary/sheet.h"
 #include "tools/fieldtrace/summary/summary.h"
-#include "tools/fieldtrace/track.h"
 #include "tools/fieldtrace/util/table.h"
 #include "tools/fieldtrace/util/times.h"
 #include "tools/fieldtrace/util/util.h"

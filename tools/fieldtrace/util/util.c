@@ -1,20 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdarg.h>
 #include <stdio.h>
-#include <strings.h>
 
 #include "tools/fieldtrace/util/util.h"
-
-void usage_error(const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	vwarnx(format, args);
-	va_end(args);
-	fputs("Try 'fieldtrace --help'.\n", stderr);
-	exit(EXIT_USAGE);
-}
 
 void *allocated(void *memory)
 {
@@ -59,20 +47,6 @@ char *xasprintf(const char *format, ...)
 void *xgrow(void *array, size_t count, size_t size)
 {
 	return count & (count - 1) ? array : xreallocarray(array, 2 * count, size);
-}
-
-unsigned int choose(const char *option, const char *word, const char *const *choices)
-{
-	char list[256] = "";
-	size_t len = 0;
-
-	for (unsigned int i = 0; choices[i] && len < sizeof(list); i++) {
-		if (!strcasecmp(word, choices[i]))
-			return i;
-		len += snprintf(list + len, sizeof(list) - len, "%s%s",
-				!i ? "" : choices[i + 1] ? ", " : " or ", choices[i]);
-	}
-	usage_error("%s takes %s, not '%s'", option, list, word);
 }
 
 char *program_neighbour(const char *name)

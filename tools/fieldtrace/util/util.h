@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Memory and messages. Errors go through <err.h>: warnx(), errx(EXIT_FAILURE, ...). */
+/* Memory and paths. Errors go through <err.h>: warnx(), errx(EXIT_FAILURE, ...). */
 #ifndef FIELDTRACE_UTIL_H
 #define FIELDTRACE_UTIL_H
 
@@ -8,11 +8,6 @@
 #include <stdlib.h>
 
 #include <fieldtrace/base.h>
-
-#define EXIT_USAGE	2
-
-/* Prints the message and where help is, and exits with EXIT_USAGE. */
-void usage_error(const char *format, ...) __attribute__((noreturn, format(printf, 1, 2)));
 
 /* These exit when memory runs out. */
 void *allocated(void *memory) __attribute__((returns_nonnull));
@@ -25,9 +20,6 @@ char *xvasprintf(const char *format, va_list args)
 
 /* Makes room for array[count], in an array that only ever grows by this, one at a time. */
 void *xgrow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
-
-/* The index of @word in @choices, which ends with NULL; else a usage error about @option. */
-unsigned int choose(const char *option, const char *word, const char *const *choices);
 
 /* The path of @name in the running program's folder. The caller frees it. */
 char *program_neighbour(const char *name);

@@ -3,14 +3,12 @@
 
 FUZZERS := $(addprefix $(O)/fuzz-,file record filter)
 FUZZ_OBJECTS := $(call objects,$(wildcard tools/testing/fuzz/*.c))
-FUZZED_OBJECTS := $(call objects,tools/testing/fuzz/common.c $(filter-out %/main.c, \
-	$(wildcard tools/fieldtrace/export/*.c tools/fieldtrace/summary/*.c)))
 
 $(FUZZ_OBJECTS): FT_CFLAGS += $(COMMAND_CFLAGS)
 
 $(FUZZERS): private LDLIBS += -fsanitize=fuzzer -Wl,--wrap=guarded $(COMMAND_LIBS)
-$(FUZZERS): $(O)/fuzz-%: $(O)/obj/tools/testing/fuzz/%.o $(FUZZED_OBJECTS) $(LIBCOMMAND) \
-			 $(LIBFIELDTRACE)
+$(FUZZERS): $(O)/fuzz-%: $(O)/obj/tools/testing/fuzz/%.o $(O)/obj/tools/testing/fuzz/common.o \
+			 $(LIBCOMMAND) $(LIBFIELDTRACE)
 	$(LINK)
 
 fuzzers: $(FUZZERS)
