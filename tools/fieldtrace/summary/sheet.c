@@ -4,7 +4,10 @@
 #include <stdio.h>
 
 #include "tools/fieldtrace/output/escape.h"
-#include "tools/fieldtrace/summary/state.h"
+#include "tools/fieldtrace/summary/sheet.h"
+#include "tools/fieldtrace/summary/words.h"
+#include "tools/fieldtrace/util/times.h"
+#include "tools/fieldtrace/util/util.h"
 
 static size_t rows_shown(const struct sheet *sheet)
 {

@@ -3,9 +3,9 @@
 #ifndef FIELDTRACE_SUMMARY_STATE_H
 #define FIELDTRACE_SUMMARY_STATE_H
 
-#include "tools/fieldtrace/endpoint.h"
 #include "tools/fieldtrace/summary/sheet.h"
 #include "tools/fieldtrace/summary/summary.h"
+#include "tools/fieldtrace/summary/words.h"
 #include "tools/fieldtrace/util/table.h"
 #include "tools/fieldtrace/util/times.h"
 #include "tools/fieldtrace/util/util.h"
@@ -113,32 +113,20 @@ void summary_print(struct summary *s, struct sheet *sheet);
 void add_finding(struct summary *s, enum severity level, const char *kind,
 		 const struct moment *at, const char *format, ...)
 	__attribute__((format(printf, 5, 6)));
+void findings_sort(struct summary *s);
+void findings_print(struct summary *s, struct sheet *sheet);
 
 /* Points and names last as long as the summary, and equal ones are the same pointer. */
 const struct point *point_get(struct summary *s, const struct point *key);
 const char *peer_name(struct summary *s, const struct endpoint *end);	/* NULL if not known */
 const char *port_name(struct summary *s, const struct item *item, u32 number);
+struct words as_point(const struct point *point);
 
 /* The device of an event whose tail is its name, into zeroed bytes. */
 void copy_device(char *dev, size_t size, const struct ft_event *event);
 
 void names_init(struct summary *s);
 void names_free(struct summary *s);
-
-/* Pieces of sentences, returned by value so that they can be arguments: as_time(t).text. */
-struct words {
-	char text[384];
-};
-
-struct words words(const char *format, ...) __attribute__((format(printf, 1, 2)));
-struct words as_time(s64 ns);
-struct words as_count(u64 count, const char *noun);	/* "1 NAK", "2 NAKs" */
-struct words as_times(u64 count);			/* "once", "2 times" */
-struct words as_text(const char *text, size_t size);	/* from a record, made printable */
-struct words as_device(const struct source *source, const char *dev, size_t size);
-struct words as_peer(const struct endpoint *end);
-struct words as_point(const struct point *point);
-struct words as_name(const struct ft_names *names, const void *base, u32 value);
 
 /* For qsort(): positive if @a is less, which puts the greatest first. */
 #define DESCENDING(a, b)	(((a) < (b)) - ((a) > (b)))

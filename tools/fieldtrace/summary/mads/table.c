@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* MADs by requester, target and attribute. */
 #include "tools/fieldtrace/summary/latency.h"
-#include "tools/fieldtrace/summary/mads.h"
+#include "tools/fieldtrace/summary/mads/mads.h"
 
 #define STATUS_REDIRECT		0x0002
 #define STATUS_NO_RECORDS	0x0300

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finding a packet's flow, when QP numbers are used again and points lag behind each other. */
-#include "tools/fieldtrace/summary/flow.h"
+#include "tools/fieldtrace/summary/flows/flow.h"
 
 #define LIVES_SEARCHED	8
 /* How far before its first PSN a flow that has been acknowledged may go back. */

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Transactions of every class but the CM's: mads.c follows them, and mad_table.c adds them up. */
+/* Transactions of every class but the CM's: mads.c follows them, and table.c adds them up. */
 #ifndef FIELDTRACE_SUMMARY_MADS_H
 #define FIELDTRACE_SUMMARY_MADS_H
 
-#include "tools/fieldtrace/summary/exchange.h"
+#include "tools/fieldtrace/summary/mads/exchange.h"
 
 struct transaction {
 	struct exchange x;	/* with no sends if only the reply was seen */

@@ -5,7 +5,7 @@
  * comes again at once and unasked. From then on a twin of the sight takes the
  * second copies, unless what follows shows them to be retransmissions.
  */
-#include "tools/fieldtrace/summary/flow.h"
+#include "tools/fieldtrace/summary/flows/flow.h"
 
 /* Shorter than the timeouts in use, and longer than two clocks on NTP differ. */
 #define TWIN_LAG_MAX	(2 * 1000 * 1000)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of flows. */
-#include "tools/fieldtrace/summary/flow.h"
+#include "tools/fieldtrace/summary/flows/flow.h"
 
 /* A flow's NAKs are those that its requests drew, which its partner carried. */
 static u32 drawn(const struct flow *flow, enum fault fault)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The request packets of a connection: gaps, rewinds and retransmissions. */
-#include "tools/fieldtrace/summary/count.h"
+#include "tools/fieldtrace/summary/flows/count.h"
 
 #define MTU_MAX		8192	/* Omni-Path's, for verbs */
 #define MTU_IB_MAX	4096

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The points that see a flow. */
-#include "tools/fieldtrace/summary/flow.h"
+#include "tools/fieldtrace/summary/flows/flow.h"
 
 #define SIGHTS_MAX	8
 

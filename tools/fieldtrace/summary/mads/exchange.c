@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/fieldtrace/summary/exchange.h"
+#include "tools/fieldtrace/summary/mads/exchange.h"
 
 #define RIVALS_MAX	1024
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/fieldtrace/summary/sequence.h"
+#include "tools/fieldtrace/summary/flows/sequence.h"
 #include "tools/fieldtrace/util/util.h"
 
 #define HOLES_MAX	16

@@ -2,7 +2,7 @@
 /* Where flows are kept. A key may have several, one for each life, so this is no struct table. */
 #include <sys/mman.h>
 
-#include "tools/fieldtrace/summary/flow.h"
+#include "tools/fieldtrace/summary/flows/flow.h"
 
 #define HUGE_PAGE	(2 << 20)
 #define GOLDEN		0x9e3779b97f4a7c15ULL

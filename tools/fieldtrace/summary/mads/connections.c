@@ -3,7 +3,7 @@
  * Connection set-ups. All messages of one carry the TID of its REQ, so its
  * outcome shows even where a short snap length has cut off their data.
  */
-#include "tools/fieldtrace/summary/exchange.h"
+#include "tools/fieldtrace/summary/mads/exchange.h"
 
 enum { REQ = 0x10, MRA, REJ, REP, RTU, SIDR_REQ = 0x17, SIDR_REP };
 enum { REASON_TIMEOUT = 4, REASON_NO_SERVICE = 8, REASON_CONSUMER = 28 };

@@ -6,7 +6,7 @@
  * PSN. Several may wait for the same one, since many programs start from 0: a
  * pairing is then a guess, and gives way to what later packets show.
  */
-#include "tools/fieldtrace/summary/flow.h"
+#include "tools/fieldtrace/summary/flows/flow.h"
 
 #define CANDIDATES_MAX	64
 /* How long before a flow's first packet the one that a NAK asks for may have been lost. */

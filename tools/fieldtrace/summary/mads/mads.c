@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/fieldtrace/summary/mads.h"
+#include "tools/fieldtrace/summary/mads/mads.h"
 
 /* How many of the latest transactions can still take a reply or a second sighting. */
 #define RING		65536

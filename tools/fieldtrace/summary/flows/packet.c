@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads what the summary needs from a packet's headers. */
-#include "tools/fieldtrace/summary/flow.h"
+#include "tools/fieldtrace/summary/flows/flow.h"
 
 #define ECN_CONGESTED	3
 #define OP_CNP		0x80	/* and 0x81 */

@@ -12,7 +12,7 @@
 
 #include "tools/fieldtrace/summary/families.h"
 #include "tools/fieldtrace/summary/latency.h"
-#include "tools/fieldtrace/summary/sequence.h"
+#include "tools/fieldtrace/summary/flows/sequence.h"
 
 /* No QP has more PSNs outstanding. A longer jump is another connection. */
 #define WINDOW		65536

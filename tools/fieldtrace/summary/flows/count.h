@@ -3,7 +3,7 @@
 #ifndef FIELDTRACE_SUMMARY_COUNT_H
 #define FIELDTRACE_SUMMARY_COUNT_H
 
-#include "tools/fieldtrace/summary/flow.h"
+#include "tools/fieldtrace/summary/flows/flow.h"
 
 /* In one file, a second point that has not seen a flow after so many packets never will. */
 #define LONE_PACKETS	256

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the flows add up to, in sentences. */
-#include "tools/fieldtrace/summary/flow.h"
+#include "tools/fieldtrace/summary/flows/flow.h"
 
 #define NAK_ACCESS	2
 #define RETRIES_MAX	7

@@ -4,7 +4,7 @@
  * a slot, then its flow, then that flow's partner. So packets wait in a short
  * queue, and each step is fetched a few places ahead of the next.
  */
-#include "tools/fieldtrace/summary/flow.h"
+#include "tools/fieldtrace/summary/flows/flow.h"
 
 #define CACHE_LINE	64
 /* Fewer flows than this stay in the cache by themselves. */

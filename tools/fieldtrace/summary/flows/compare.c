@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What two points on a flow's path show between them. */
-#include "tools/fieldtrace/summary/flow.h"
+#include "tools/fieldtrace/summary/flows/flow.h"
 
 /* The point beside @home that sees the replies to what @home sees. */
 static const struct sight *reply_sight(const struct flow *flow, const struct point *home)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counts a packet in its flow, once however many points see it. */
-#include "tools/fieldtrace/summary/count.h"
+#include "tools/fieldtrace/summary/flows/count.h"
 
 struct trouble *trouble_of(struct flow *flow)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Acknowledgements, NAKs, and the replies to READs and atomics. */
-#include "tools/fieldtrace/summary/count.h"
+#include "tools/fieldtrace/summary/flows/count.h"
 
 #define NAK_SEQUENCE	0
 
