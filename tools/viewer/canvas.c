@@ -3,11 +3,8 @@
 #include <math.h>
 
 #include "tools/fieldtrace/util/times.h"
-#include "tools/viewer/search.h"
+#include "tools/viewer/pick.h"
 #include "tools/viewer/window.h"
-
-/* Pixels within which a click finds an event, and a press and release are a click. */
-#define SLACK		5
 
 /* Setting a bar lays the window out and draws it again, so it is done only for a change. */
 static void set_scroll_bar(GtkAdjustment *bar, double value, double upper, double page)
@@ -81,63 +78,13 @@ static void on_scroll_bar(GtkAdjustment *bar, struct window *w)
 
 static s64 time_at(const struct window *w, double x)
 {
-	return view_time_at(w->view, CLAMP((x - w->at.left) / w->at.width, 0, 1));
-}
-
-static s64 distance(struct spot spot, s64 time)
-{
-	return time_sub(MAX(spot_time(spot), time), MIN(spot_time(spot), time));
-}
-
-static struct spot alert_near(const struct window *w, s64 time, s64 slack)
-{
-	struct spot best = {};
-
-	for (int kind = 0; kind < ALERT_KINDS; kind++) {
-		const struct lane *all = &w->timeline->alerts[kind];
-		u32 after = lane_find(all, time);
-
-		for (u32 i = after ? after - 1 : 0; i <= after && i < all->count; i++)
-			if (view_shows(w->view, all) && distance((struct spot){ all, i }, time) <=
-			    (best.lane ? distance(best, time) : slack))
-				best = (struct spot){ all, i };
-	}
-	if (!best.lane)
-		return best;
-	return search_near(w->view, best.lane->marks[best.index].ref, spot_time(best), 0);
-}
-
-/* In low rows a symbol covers its neighbours, so those are looked at too. */
-static struct spot spot_at(const struct window *w, double x, double y)
-{
-	const struct layout *at = &w->at;
-	s64 time = time_at(w, x), slack = (s64)((double)w->view->span * SLACK / at->width);
-	s64 row = (s64)floor((y - at->top) / at->row_height);
-	s64 reach = at->row_height < 8 ? (s64)(4 / at->row_height) : 0;
-	struct spot best = {};
-
-	if (x < at->left)
-		return best;
-	if (at->strip && y >= at->strip && y < at->top)
-		return alert_near(w, time, slack);
-	for (s64 i = 0; i <= 2 * reach; i++) {
-		s64 near = row + (i % 2 ? -(i + 1) / 2 : i / 2);
-		struct spot spot;
-
-		if (near < 0 || near >= at->rows)
-			continue;
-		spot = search_near(w->view, w->view->order[at->first + near], time, slack);
-		if (spot.lane && kind_is_alert(spot.lane->key.kind))
-			return spot;
-		best = best.lane ? best : spot;
-	}
-	return best;
+	return layout_time_at(&w->at, w->view, x);
 }
 
 /* The ruler's ends hold on to an event that is near. */
 static s64 ruler_time(const struct window *w, double x, double y)
 {
-	struct spot spot = w->drag == DRAG_MEASURE ? spot_at(w, x, y) : (struct spot){};
+	struct spot spot = w->drag == DRAG_MEASURE ? pick_at(w->view, &w->at, x, y) : (struct spot){};
 
 	return spot.lane && !spot.lane->extents ? spot_time(spot) : time_at(w, x);
 }
@@ -164,7 +111,7 @@ static void drag_to(struct window *w, double x, double y)
 {
 	struct view *view = w->view;
 
-	if (w->drag == DRAG_CLICK && hypot(x - w->drag_x, y - w->drag_y) > SLACK)
+	if (w->drag == DRAG_CLICK && hypot(x - w->drag_x, y - w->drag_y) > PICK_SLACK)
 		w->drag = DRAG_PAN;
 	if (w->drag == DRAG_PAN) {
 		view->from = w->drag_from;
@@ -194,13 +141,13 @@ static gboolean on_release(G_GNUC_UNUSED GtkWidget *canvas, GdkEventButton *even
 		return GDK_EVENT_STOP;
 	drag_to(w, event->x, event->y);
 	if (w->drag == DRAG_CLICK) {
-		view->selected = spot_at(w, event->x, event->y);
+		view->selected = pick_at(w->view, &w->at, event->x, event->y);
 		if (view->selected.lane && event->y < w->at.top)
 			view_go_to(view, view->selected, w->at.rows);
 		window_say_selection(w);
 	} else if (w->drag == DRAG_ZOOM && view->measuring) {
 		view->measuring = false;
-		if (fabs(event->x - w->drag_x) > SLACK)
+		if (fabs(event->x - w->drag_x) > PICK_SLACK)
 			view_set_times(view, MIN(view->ruler[0], view->ruler[1]),
 				       MAX(view->ruler[0], view->ruler[1]));
 	} else if (w->drag == DRAG_MEASURE && view->measuring) {

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One table gives the menus, the keys and the list of keys. The plain letters are g2's. */
-#include "tools/viewer/search.h"
 #include "tools/viewer/window.h"
 
 struct command {
@@ -123,10 +122,11 @@ static void run(const struct binding *binding)
 	window_refresh(binding->w);
 }
 
-static void *bind_to(void *widget, const char *signal, struct binding binding)
+GtkWidget *bind_action(struct window *w, void *widget, const char *signal, action *act, int way)
 {
-	struct binding *kept = g_memdup2(&binding, sizeof(binding));
+	struct binding *kept = g_new(struct binding, 1);
 
+	*kept = (struct binding){ w, act, way };
 	g_object_set_data_full(widget, "binding", kept, g_free);
 	g_signal_connect_swapped(widget, signal, G_CALLBACK(run), kept);
 	return widget;
@@ -134,8 +134,9 @@ static void *bind_to(void *widget, const char *signal, struct binding binding)
 
 GtkWidget *button_new(struct window *w, const char *label, action *act, int way)
 {
-	return bind_to(g_object_new(GTK_TYPE_BUTTON, "label", label, "focus-on-click", false, NULL),
-		       "clicked", (struct binding){ w, act, way });
+	GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", label, "focus-on-click", false, NULL);
+
+	return bind_action(w, button, "clicked", act, way);
 }
 
 /* Plain keys are shortcuts only where the widget with the focus has no use for them. */
@@ -174,7 +175,7 @@ static GtkWidget *item_new(struct window *w, const struct command *command, GtkA
 		gtk_widget_add_accelerator(item, "activate", group, key, held,
 					   i ? 0 : GTK_ACCEL_VISIBLE);
 	}
-	return bind_to(item, "activate", (struct binding){ w, command->act, command->way });
+	return bind_action(w, item, "activate", command->act, command->way);
 }
 
 GtkWidget *menu_new(struct window *w)
@@ -194,43 +195,5 @@ GtkWidget *menu_new(struct window *w)
 	}
 	gtk_window_add_accel_group(GTK_WINDOW(w->frame), group);
 	g_signal_connect(w->frame, "key-press-event", G_CALLBACK(on_key), w);
-	return bar;
-}
-
-static void add_tool(GtkWidget *bar, GtkWidget *tool, const char *tip)
-{
-	gtk_widget_set_tooltip_text(tool, tip);
-	gtk_container_add(GTK_CONTAINER(bar), tool);
-}
-
-GtkWidget *toolbar_new(struct window *w)
-{
-	GtkWidget *bar = g_object_new(GTK_TYPE_BOX, "spacing", 4, "margin", 4, NULL), *entry;
-
-	w->search = g_object_new(GTK_TYPE_ENTRY, "hexpand", true, "width-chars", 8,
-				 "placeholder-text", "Search: op == RC_ACKNOWLEDGE && qpn == 0x11",
-				 NULL);
-	w->field = gtk_combo_box_text_new_with_entry();
-	entry = gtk_bin_get_child(GTK_BIN(w->field));
-	g_object_set(entry, "width-chars", 12, "placeholder-text", "Field", NULL);
-	w->deviations = gtk_spin_button_new_with_range(0.1, 100, 0.1);
-	gtk_spin_button_set_value(GTK_SPIN_BUTTON(w->deviations), ANOMALY_DEVIATIONS);
-	bind_to(w->search, "activate", (struct binding){ w, act_find, 1 });
-	bind_to(entry, "activate", (struct binding){ w, act_anomaly, 1 });
-
-	add_tool(bar, w->search, "A filter. With none, finds NAKs, retransmissions and losses.");
-	add_tool(bar, button_new(w, "Previous", act_find, -1), "Search backwards (Shift+N)");
-	add_tool(bar, button_new(w, "Next", act_find, 1), "Search forwards (N)");
-	add_tool(bar, gtk_separator_new(GTK_ORIENTATION_VERTICAL), NULL);
-	add_tool(bar, button_new(w, "Chase kind", act_chase_kind, 1),
-		 "Bring up the tracks with the selected kind of event (K)");
-	add_tool(bar, w->field, "The field to chase, or to search for anomalies");
-	add_tool(bar, button_new(w, "Chase value", act_chase_field, 1),
-		 "Bring up the tracks with the selected event's value in this field (V)");
-	add_tool(bar, button_new(w, "Anomaly", act_anomaly, 1),
-		 "The next event whose field is far from its track's mean (O)");
-	add_tool(bar, gtk_label_new("beyond"), NULL);
-	add_tool(bar, w->deviations, "Standard deviations from the track's mean");
-	add_tool(bar, gtk_label_new("σ "), NULL);
 	return bar;
 }

@@ -32,7 +32,4 @@ struct spot search_anomaly(const struct view *view, struct anomaly *anomaly, boo
 /* Chases the selected event's value of @field or, if that is NULL, its kind. */
 bool search_chase(struct view *view, const char *field, char **error);
 
-/* The mark on @row that is nearest to @time: a point within @slack of it, or else a span. */
-struct spot search_near(const struct view *view, u32 row, s64 time, s64 slack);
-
 #endif

@@ -24,90 +24,19 @@ struct lane *timeline_lane(struct timeline *timeline, u32 track, struct kind *ki
 	return *recent;
 }
 
-/* Growth is slow because, with many lanes, the room to spare is resident too. */
-static void append(struct lane *lane, s64 time, u32 ref)
-{
-	if (lane->count == lane->room) {
-		if (lane->room > INT32_MAX)
-			errx(EXIT_FAILURE, "a track has more than 2^31 events of one kind");
-		lane->room += lane->room / 4 + 4;
-		lane->marks = xreallocarray(lane->marks, lane->room, sizeof(*lane->marks));
-		if (kind_is_span(lane->key.kind))
-			lane->extents = xreallocarray(lane->extents, lane->room,
-						      sizeof(*lane->extents));
-	}
-	if (lane->count && time < lane->latest)
-		lane->unsorted = true;
-	lane->latest = time;
-	lane->marks[lane->count++] = (struct mark){ time, ref };
-}
-
 void timeline_add(struct timeline *timeline, struct lane *lane, s64 start, s64 end,
 		  const struct flat *flat)
 {
 	struct kind *kind = lane->key.kind;
 
 	kind->count++;
-	append(lane, MIN(start, end),
-	       flat ? store_put(&timeline->store, &lane->base, flat) : STORE_NONE);
+	lane_append(lane, MIN(start, end),
+		    flat ? store_put(&timeline->store, &lane->base, flat) : STORE_NONE);
 	if (kind_is_span(kind))
 		lane->extents[lane->count - 1].end = end;
 	if (kind_is_alert(kind)) {
 		timeline->alerts[kind->style].key.kind = kind;
-		append(&timeline->alerts[kind->style], start, lane->key.track);
-	}
-}
-
-static int compare_marks(const void *a, const void *b, G_GNUC_UNUSED void *context)
-{
-	const struct mark *x = a, *y = b;
-
-	return (x->time > y->time) - (x->time < y->time);
-}
-
-/* The sort is stable, so events with one time keep the order of their file. */
-static void sort_lane(struct lane *lane)
-{
-	struct pair { struct mark start; s64 end; } *pairs;
-	u32 i;
-
-	if (!lane->unsorted)
-		return;
-	if (!lane->extents) {
-		g_qsort_with_data(lane->marks, lane->count, sizeof(struct mark), compare_marks,
-				  NULL);
-		return;
-	}
-	pairs = xcalloc(lane->count, sizeof(*pairs));
-	for (i = 0; i < lane->count; i++)
-		pairs[i] = (struct pair){ lane->marks[i], lane->extents[i].end };
-	g_qsort_with_data(pairs, lane->count, sizeof(*pairs), compare_marks, NULL);
-	for (i = 0; i < lane->count; i++) {
-		lane->marks[i] = pairs[i].start;
-		lane->extents[i].end = pairs[i].end;
-	}
-	free(pairs);
-}
-
-static void measure_spans(struct lane *lane)
-{
-	s64 reach = lane->marks[0].time, covered = 0;
-
-	for (u32 i = 0; i < lane->count; i++) {
-		s64 end = lane->extents[i].end;
-
-		if (end < reach && !lane->reach) {
-			lane->reach = xcalloc(lane->count, sizeof(*lane->reach));
-			for (u32 j = 0; j < i; j++)
-				lane->reach[j] = lane->extents[j].end;
-		}
-		if (end > reach) {
-			covered = time_add(covered, time_sub(end, MAX(reach, lane->marks[i].time)));
-			reach = end;
-		}
-		lane->extents[i].covered = covered;
-		if (lane->reach)
-			lane->reach[i] = reach;
+		lane_append(&timeline->alerts[kind->style], start, lane->key.track);
 	}
 }
 
@@ -116,9 +45,7 @@ static void finish_lane(struct timeline *timeline, struct lane *lane)
 	struct row *row = &timeline->rows[lane->key.track];
 	s64 last;
 
-	sort_lane(lane);
-	if (lane->extents)
-		measure_spans(lane);
+	lane_finish(lane);
 	last = lane->extents ? lane_reach(lane, lane->count - 1) : lane->marks[lane->count - 1].time;
 	timeline->first = MIN(timeline->first, lane->marks[0].time);
 	timeline->last = MAX(timeline->last, last);
@@ -155,7 +82,7 @@ void timeline_finish(struct timeline *timeline)
 	for (u32 i = timeline->lanes.count; i--;)
 		finish_lane(timeline, table_at(&timeline->lanes, i));
 	for (int i = 0; i < ALERT_KINDS; i++)
-		sort_lane(&timeline->alerts[i]);
+		lane_finish(&timeline->alerts[i]);
 	kinds_sort(&timeline->kinds);
 }
 
@@ -163,13 +90,10 @@ void timeline_free(struct timeline *timeline)
 {
 	struct lane *lane;
 
-	for_each_entry(lane, &timeline->lanes) {
-		free(lane->marks);
-		free(lane->extents);
-		free(lane->reach);
-	}
+	for_each_entry(lane, &timeline->lanes)
+		lane_release(lane);
 	for (int i = 0; i < ALERT_KINDS; i++)
-		free(timeline->alerts[i].marks);
+		lane_release(&timeline->alerts[i]);
 	for (u32 i = 0; i < timeline->row_count; i++)
 		free(timeline->rows[i].name);
 	for (u32 i = 0; i < timeline->notes->len; i++)
@@ -186,40 +110,6 @@ void timeline_free(struct timeline *timeline)
 	tracks_free(timeline->tracks);
 	stream_close(timeline->stream);
 	free(timeline);
-}
-
-u32 lane_find(const struct lane *lane, s64 time)
-{
-	u32 low = 0, high = lane->count;
-
-	if (!high || time <= lane->marks[0].time)
-		return 0;
-	if (time > lane->marks[high - 1].time)
-		return high;
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
-
-		if (lane->marks[middle].time < time)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
-u32 lane_find_reach(const struct lane *lane, s64 time)
-{
-	u32 low = 0, high = lane->count;
-
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
-
-		if (lane_reach(lane, middle) < time)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
 }
 
 const struct item *spot_item(struct timeline *timeline, struct spot spot)

@@ -60,10 +60,10 @@ GtkWidget *canvas_new(struct window *w);
 void canvas_scroll_to(struct window *w, s64 top);
 
 GtkWidget *sidebar_new(struct window *w);
+GtkWidget *toolbar_new(struct window *w);
 
 /* In menu.c, which has the keys too. */
 GtkWidget *menu_new(struct window *w);
-GtkWidget *toolbar_new(struct window *w);
 
 /* What a key, a menu item or a button does. @way is negative for less, earlier or up. */
 typedef void action(struct window *w, int way);
@@ -73,6 +73,8 @@ action act_step, act_measure, act_clear, act_copy, act_show_kinds, act_redraw;
 action act_focus, act_find, act_anomaly, act_chase_kind, act_chase_field, act_unchase;
 action act_snapshot, act_next_snapshot, act_drop_snapshot, act_save, act_load, act_print, act_quit;
 
+/* Returns @widget. */
+GtkWidget *bind_action(struct window *w, void *widget, const char *signal, action *act, int way);
 GtkWidget *button_new(struct window *w, const char *label, action *act, int way);
 
 /* Loads the file of snapshots, and shows the first. */
