@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "tools/fieldtrace/export/export.h"
+#include "tools/fieldtrace/output/choice.h"
 #include "tools/fieldtrace/output/rows.h"
 #include "tools/fieldtrace/summary/summary.h"
 #include "tools/fieldtrace/track.h"
@@ -22,18 +23,21 @@ static void take_text(struct stream *stream)
 	tracks_free(tracks);
 }
 
-static void take_csv(struct stream *stream, struct output *out)
+static void take_csv(struct stream *stream, const struct selection *selection, struct output *out)
 {
 	struct columns columns;
+	struct stream *survey;
 	struct rows *rows;
 
 	columns_init(&columns);
-	columns_assume(&columns, stream, NULL);
+	survey = choose_all(&columns, stream, selection);
 	rows = rows_csv(&columns, out);
 	for (const struct item *item; (item = stream_next(stream));)
 		out->at = rows_put(rows, output_room(out), item);
 	rows_free(rows);
 	columns_free(&columns);
+	if (survey)
+		stream_close(survey);
 }
 
 static void take_summary(struct stream *stream)
@@ -50,7 +54,8 @@ static void take_summary(struct stream *stream)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	char *path = as_file(data, size);
-	struct stream *stream = stream_open(&(struct selection){ .paths = &path, .count = 1 });
+	const struct selection selection = { .paths = &path, .count = 1 };
+	struct stream *stream = stream_open(&selection);
 	static struct output out;
 	unsigned int choice = 0;
 
@@ -62,7 +67,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (choice % 32 == 0)
 		export_perfetto(stream, &out);
 	else if (choice % 32 == 1)
-		take_csv(stream, &out);
+		take_csv(stream, &selection, &out);
 	else if (choice % 32 < 8)
 		export_pcapng(stream, &out);
 	else if (choice % 32 < 16)
