@@ -42,7 +42,7 @@ stress fuzz bench: test-setup
 	@$(T)/$@/run
 
 lint:
-	@$(T)/deps test
+	@$(T)/deps lint
 	@$(T)/lint
 
 docs:
@@ -50,8 +50,7 @@ docs:
 	sphinx-build -q -W --keep-going -d $(O)/doctrees Documentation $(O)/html
 
 test-install:
-	@$(T)/deps test
-	@$(T)/deps extra-install
+	@$(T)/deps install
 	@$(T)/run $(T)/install/*.test
 
 include packaging/install.mk
