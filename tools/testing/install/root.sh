@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# A clean Debian root for one test, outside the checkout and removed after it.
+# A clean root of Debian 12, or of $suite, for one test. It is outside the
+# checkout, and removed after the test.
 set -eo pipefail
 # shellcheck source=tools/testing/lib/common.sh
 . tools/testing/lib/common.sh
@@ -12,7 +13,7 @@ set -eo pipefail
 root=$cache/clean-$(basename "$0" .test)
 mkdir -p "$cache"
 trap '[ "$FIELDTRACE_KEEP_ROOT" ] || as_root rm -rf --one-file-system "$root"' EXIT
-bootstrap bookworm "$root" >"$FIELDTRACE_WORK/bootstrap.log" 2>&1
+bootstrap "${suite:-bookworm}" "$root" >"$FIELDTRACE_WORK/bootstrap.log" 2>&1
 
 inside()
 {
@@ -26,12 +27,42 @@ apt_get()
 		apt-get -y --no-install-recommends "$@" >>"$FIELDTRACE_WORK/apt.log" 2>&1
 }
 
-# What is committed, as /root/fieldtrace.
+# After this, typed() is an ordinary user who may use sudo, and not root.
+add_user()
+{
+	apt_get install sudo
+	inside useradd -m someone
+	echo "someone ALL=NOPASSWD: ALL" | as_root tee "$root/etc/sudoers.d/someone" >/dev/null
+	user=someone
+}
+
+# typed LINE: a line of the manual, at the user's prompt in the clone.
+typed()
+{
+	inside su -l "${user:-root}" -c "cd fieldtrace && $1"
+}
+
+# What is committed, into the user's home.
 clone()
 {
 	git clone -q --bare --no-local "$top" "$FIELDTRACE_WORK/origin.git"
 	as_root cp -r "$FIELDTRACE_WORK/origin.git" "$root/srv"
-	inside git clone -q file:///srv/origin.git /root/fieldtrace
+	inside chown -R "${user:-root}" /srv/origin.git
+	inside su -l "${user:-root}" -c "git clone -q file:///srv/origin.git fieldtrace"
+}
+
+logged_make()
+{
+	typed "make $1" 2>&1 | tee "$FIELDTRACE_WORK/$1.log" | tail -n 30
+}
+
+check_readme()
+{
+	apt_get install git make
+	clone
+	check "make demo" logged_make demo
+	check "the demo shows a decoded packet" grep '(RoCEv2) src:' "$FIELDTRACE_WORK/demo.log"
+	check "make test" logged_make test
 }
 
 # A machine that runs the guests' 6.1 kernel and has RDMA programs.
@@ -48,7 +79,7 @@ install_machine()
 list_files()
 {
 	as_root find "$root" -printf '/%P\n' | sort |
-		grep -vE '^/(root|srv|tmp|run|var/(cache|log|lib/(apt|dpkg|dkms/mok)))\b'
+		grep -vE '^/(home|root|srv|tmp|run|var/(cache|log|lib/(apt|dpkg|dkms/mok)))\b'
 	grep -ao fieldtrace "$root"/lib/modules/*/modules.* || :
 }
 
