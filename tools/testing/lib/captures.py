@@ -2,7 +2,6 @@
 """Capture files as commands for the replay driver, read by tshark and not by us."""
 
 import re
-import struct
 import subprocess
 
 from tap import TOP, run
@@ -31,13 +30,3 @@ def commands(path):
             data = data[2:]  # It ends with an Ethertype, as an Ethernet header does.
         found.append(("ib" if link == "erf" else "ethernet", data))
     return found
-
-
-def write(path, link, packets):
-    """A pcap file of "ethernet" frames, or of "ib" packets in ERF records."""
-    with open(path, "wb") as file:
-        file.write(struct.pack("<IHHQII", 0xa1b2c3d4, 2, 4, 0, 65535, 197 if link == "ib" else 1))
-        for data in packets:
-            if link == "ib":
-                data = struct.pack(">QBBHHH", 0, 21, 4, len(data) + 16, 0, len(data)) + data
-            file.write(struct.pack("<QII", 0, len(data), len(data)) + data)

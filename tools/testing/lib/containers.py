@@ -9,15 +9,16 @@ from wire import oa_record
 
 ETHERNET, RAW, COOKED, ERF, INFINIBAND, COOKED2 = 1, 101, 113, 197, 247, 276
 PAGE = 4096
+OPTION_CLOCK = 4
 
 
 def pcap(link, packets, order="<", nano=False):
-    """Each packet is (nanoseconds, bytes)."""
+    """Each packet is (nanoseconds, bytes), and then its length on the wire if that is more."""
     out = [struct.pack(order + "IHHQII", 0xa1b23c4d if nano else 0xa1b2c3d4, 2, 4, 0, 65535, link)]
-    for time, data in packets:
+    for time, data, *length in packets:
         seconds, rest = divmod(time, 10**9)
         out += struct.pack(order + "IIII", seconds, rest if nano else rest // 1000, len(data),
-                           len(data)), data
+                           *length or [len(data)]), data
     return b"".join(out)
 
 
@@ -140,10 +141,12 @@ class Tracedat:
         for name, cpus in self.buffers.items():
             offsets[name] = len(out)
             out += b"flyrecord\0"
-            at = -(-(len(out) + 16 * len(cpus)) // PAGE) * PAGE
+            clock = sized("[local] global\n") if not name and OPTION_CLOCK in dict(self.options) else b""
+            at = -(-(len(out) + 16 * len(cpus) + len(clock)) // PAGE) * PAGE
             for pages in cpus:
                 out += struct.pack("<QQ", at, PAGE * len(pages))
                 at += PAGE * len(pages)
+            out += clock
             out += bytes(-len(out) % PAGE) + b"".join(page for pages in cpus for page in pages)
         return head(offsets) + out[len(head(offsets)):]
 

@@ -2,13 +2,12 @@
 """Captures of made-up conversations, and what "fieldtrace summary" makes of files."""
 
 import json
-import os
 import struct
-import subprocess
 
-from tap import TOP, WORK, check
+from command import output, save
+from containers import ETHERNET, pcap
+from tap import check
 
-COMMAND = os.environ.get("FIELDTRACE_COMMAND", TOP / "build/fieldtrace")
 START = 1_700_000_000 * 10**9
 US, MS, S = 10**3, 10**6, 10**9
 SEND_FIRST, SEND_MIDDLE, SEND_LAST, SEND, WRITE, READ = 0x00, 0x01, 0x02, 0x04, 0x0a, 0x0c
@@ -71,18 +70,12 @@ class Capture:
                  struct.pack(">II", 0x80010000, 1) + body.ljust(256, b"\0"))
 
     def write(self, name="capture", offset=0):
-        path = WORK / f"{name}.pcap"
-        with open(path, "wb") as file:
-            file.write(struct.pack("<IHHQII", 0xa1b23c4d, 2, 4, 0, 65535, 1))
-            for time, data, length in self.packets:
-                file.write(struct.pack("<4I", *divmod(time + offset, S), len(data), length) + data)
-        return path
+        packets = [(time + offset, *rest) for time, *rest in self.packets]
+        return save(f"{name}.pcap", pcap(ETHERNET, packets, nano=True))
 
 
 def summary_text(*arguments):
-    words = [each.write() if isinstance(each, Capture) else each for each in arguments]
-    return subprocess.run([COMMAND, "summary", *words], capture_output=True, text=True,
-                          check=True).stdout
+    return output("summary", *(each.write() if isinstance(each, Capture) else each for each in arguments))
 
 
 def summarise(*arguments):

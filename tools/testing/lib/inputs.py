@@ -34,11 +34,6 @@ def note(level, words, length=0, pid=7):
             + words + bytes(4 - len(words) % 4))
 
 
-def pages(ring):
-    ring.close_page()
-    return ring.pages
-
-
 def trace(rounds=1, options=()):
     """Two CPUs, and an instance "side". Each round is a millisecond, and one has a loss."""
     ours, side = Trace(2), Ring()
@@ -57,7 +52,7 @@ def trace(rounds=1, options=()):
                                          polls=9)(b""))
     systems = {"hfi_trace": [ours.formats["output_rocehdr"], ours.formats["poll_idle_end"]],
                "mad_decode": [ours.formats["mad_send"], ours.formats["mad_recv"]], "demo": [NOTE]}
-    return c.Tracedat(systems, {"": [pages(ring) for ring in ours.cpus], "side": [pages(side), []]},
+    return c.Tracedat(systems, {"": [ring.closed() for ring in ours.cpus], "side": [side.closed(), []]},
                       options, "7 my task\n", "0000000000001000 T work\n0000000000002000 T rest\n")
 
 

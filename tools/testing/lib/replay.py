@@ -2,11 +2,9 @@
 """Run a batch of input through the tracepoints of one guest, and read the lines back."""
 
 import collections
-import os
 import re
-import shutil
 
-from tap import TOP, WORK, check, run, vm
+from tap import WORK, check, vm
 
 PROLOGUE = f"""
 set -e
@@ -64,15 +62,6 @@ def by_command(events, count):
 def guest(script, *options):
     (WORK / "guest.sh").write_text(PROLOGUE + script)
     return vm(*options, "sh", WORK / "guest.sh")
-
-
-def report(path, *options):
-    """What trace-cmd prints with our plugin."""
-    plugins = WORK / "plugins"
-    plugins.mkdir(exist_ok=True)
-    shutil.copy(TOP / "build/plugin_fieldtrace.so", plugins)
-    return run("trace-cmd", "report", *options, "-i", path,
-               env=dict(os.environ, TRACEEVENT_PLUGIN_DIR=str(plugins), HOME=str(WORK)))
 
 
 def replay(commands):

@@ -1,30 +1,22 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Writes trace.dat files of any size, in the event formats of a real recording.
-
-The layout is that of trace-cmd.dat.v6(5), for a little-endian machine with 4 kB pages.
-"""
+"""Records and ring pages in the event formats of a real recording, for traces of any size."""
 
 import re
 import struct
 import subprocess
 from pathlib import Path
 
+from containers import OPTION_CLOCK, PAGE, Tracedat
+
 RECORDING = Path(__file__).resolve().parents[1] / "recordings/0.1.0.dat"
-PAGE = 4096
 PAGE_DATA = PAGE - 16
 INTEGERS = {1: "B", 2: "H", 4: "I", 8: "Q"}
 TIME_EXTEND = 30
-OPTION_CLOCK = 4
-CLOCK = "[local] global\n"
 MISSED, MISSED_STORED = 1 << 31, 1 << 30
 
 
 def dump(what):
     return subprocess.check_output(["trace-cmd", "dump", what, RECORDING], text=True)
-
-
-def sized(text):
-    return struct.pack("<Q", len(text)) + text.encode()
 
 
 class Trace:
@@ -72,31 +64,12 @@ class Trace:
     def add(self, time, event, tail=b"", cpu=0, **fields):
         self.cpus[cpu].add(time, self.packer(event, tail_size=len(tail), **fields)(tail))
 
-    def head(self):
-        page = "".join(re.findall(r"^\tfield: .*\n", dump("--head-page"), re.M))
-        event = re.search(r"^# compressed.*== 28\n", dump("--head-event"), re.M | re.S)[0]
-        head = b"\x17\x08Dtracing6\0\0\x08" + struct.pack("<I", PAGE)
-        head += b"header_page\0" + sized(page) + b"header_event\0" + sized(event)
-        systems = re.findall(r"(\w+) (\d+) \[system", dump("--systems"))
-        head += struct.pack("<II", 0, len(systems))
-        formats = iter(self.formats.values())
-        for name, count in systems:
-            head += name.encode() + b"\0" + struct.pack("<I", int(count))
-            head += b"".join(sized(next(formats)) for _ in range(int(count)))
-        head += struct.pack("<IIQI", 0, 0, 0, len(self.cpus))
-        return head + b"options  \0" + struct.pack("<HIH", OPTION_CLOCK, 0, 0) + b"flyrecord\0"
-
     def write(self, path):
-        head = self.head()
-        start = offset = -(-(len(head) + 16 * len(self.cpus) + len(sized(CLOCK))) // PAGE) * PAGE
-        for ring in self.cpus:
-            ring.close_page()
-            head += struct.pack("<QQ", offset, PAGE * len(ring.pages))
-            offset += PAGE * len(ring.pages)
-        with open(path, "wb") as file:
-            file.write((head + sized(CLOCK)).ljust(start, b"\0"))
-            for ring in self.cpus:
-                file.writelines(ring.pages)
+        formats = iter(self.formats.values())
+        systems = {name: [next(formats) for _ in range(int(count))]
+                   for name, count in re.findall(r"(\w+) (\d+) \[system", dump("--systems"))}
+        Path(path).write_bytes(Tracedat(systems, {"": [ring.closed() for ring in self.cpus]},
+                                        [(OPTION_CLOCK, b"")]).v6())
 
 
 class Ring:
@@ -112,6 +85,10 @@ class Ring:
             page = struct.pack("<QQ", self.start, commit) + self.data
             self.pages.append((page + struct.pack("<Q", self.missed)).ljust(PAGE, b"\0"))
             self.data, self.missed = bytearray(), 0
+
+    def closed(self):
+        self.close_page()
+        return self.pages
 
     def lose(self, count):
         self.close_page()

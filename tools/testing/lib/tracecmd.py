@@ -1,16 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Compares the command's report of a trace.dat file with trace-cmd's, which uses the plugin."""
+"""trace-cmd's report of a trace.dat file through the plugin, and the command's beside it."""
 
 import os
 import re
 
 from command import lines
-from tap import TOP, check_equal, run
+from tap import TOP, WORK, check_equal, run
+
+
+def report(path, *options):
+    """With the plugin just built, and not one in the user's home."""
+    return run("trace-cmd", "report", *options, "-i", path, errors="replace",
+               env=dict(os.environ, TRACEEVENT_PLUGIN_DIR=str(TOP / "build"), HOME=str(WORK)))
 
 
 def theirs(path):
-    text = run("trace-cmd", "report", "-t", "-i", path, errors="replace",
-               env={**os.environ, "TRACEEVENT_PLUGIN_DIR": str(TOP / "build")})
+    text = report(path, "-t")
     return [(time, int(cpu), int(pid), name, rest.strip()) for pid, cpu, time, name, rest in re.findall(
         r"^.*-(\d+) +\[(\d+)\] +(\d+\.\d{9}): (\w+): +(.*)$", text, re.M)]
 

@@ -12,7 +12,16 @@ RESPONSES = range(0x0d, 0x13)
 TID_RDMA = range(0xe0, 0xe8)
 RD = range(0x40, 0x55)
 XRC = [*range(0xa0, 0xb5), 0xb6, 0xb7]
-PMA_ATTRIBUTES = [0x01, 0x10, 0x11, 0x12, *range(0x15, 0x1e), 0x1f, *range(0x30, 0x38)]
+# Each with its function in libibmad, less "mad_dump_"; "pc_" stands for "perfcounters_".
+PMA_ATTRIBUTES = {
+    0x01: "classportinfo", 0x10: "portsamples_control", 0x11: "portsamples_result",
+    0x12: "perfcounters", 0x15: "pc_rcv_err", 0x16: "pc_xmt_disc", 0x17: "pc_port_op_rcv_counters",
+    0x18: "pc_port_flow_ctl_counters", 0x19: "pc_port_vl_op_packet", 0x1a: "pc_port_vl_op_data",
+    0x1b: "pc_port_vl_xmit_flow_ctl_update_errors", 0x1c: "pc_port_vl_xmit_wait_counters",
+    0x1d: "pc_ext", 0x1f: "port_ext_speeds_counters", 0x30: "pc_sw_port_vl_congestion",
+    0x31: "pc_rcv_con_ctrl", 0x32: "pc_sl_rcv_fecn", 0x33: "pc_sl_rcv_becn",
+    0x34: "pc_xmit_con_ctrl", 0x35: "pc_vl_xmit_time_cong", 0x36: "pc_xmt_sl", 0x37: "pc_rcv_sl",
+}
 CM_MESSAGES = range(0x10, 0x1b)
 
 
