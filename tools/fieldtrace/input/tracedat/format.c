@@ -147,7 +147,9 @@ static bool find_place(const struct ft_format *bindable, const char *name, struc
 {
 	const struct format *format = ((const struct bindable *)bindable)->parsed;
 
-	for (const struct field *f = format->fields; f < format->fields + format->type.count; f++) {
+	for (unsigned int i = 0; i < format->type.count; i++) {
+		const struct field *f = &format->fields[i];
+
 		if (is_named(f, name)) {
 			*place = (struct ft_place){ f->offset, f->size, f->place == FIELD_DYNAMIC };
 			return true;
