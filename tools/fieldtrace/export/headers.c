@@ -100,6 +100,7 @@ static u8 *rebuild(u8 *p, const struct ft_event *event, const struct ft_packet_v
 	if (!view->bth)
 		return p;
 	put_bth(p, view->bth);
+	/* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a packet always has a tail. */
 	return mempcpy(p + FT_BTH_BYTES, view->ext,
 		       view->ext_len < view->opcode->hlen ? view->ext_len : view->opcode->hlen);
 }

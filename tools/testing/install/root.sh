@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# A clean root of Debian 12, or of $suite, for one test. It is outside the
+# A clean root of Debian 12, or of $debian, for one test. It is outside the
 # checkout, and removed after the test.
 set -eo pipefail
 # shellcheck source=tools/testing/lib/common.sh
@@ -13,7 +13,7 @@ set -eo pipefail
 root=$cache/clean-$(basename "$0" .test)
 mkdir -p "$cache"
 trap '[ "$FIELDTRACE_KEEP_ROOT" ] || as_root rm -rf --one-file-system "$root"' EXIT
-bootstrap "${suite:-bookworm}" "$root" >"$FIELDTRACE_WORK/bootstrap.log" 2>&1
+bootstrap "${debian:-bookworm}" "$root" >"$FIELDTRACE_WORK/bootstrap.log" 2>&1
 
 inside()
 {
