@@ -45,14 +45,14 @@ logged()
 }
 
 # in_kernel_root KERNEL COMMAND...: run it beside the compiler that suits the
-# kernel whose folder tools/testing/kernel printed.
+# kernel whose folder tools/testing/kernel printed. It sees the checkout and the cache.
 in_kernel_root()
 {
 	local kernel=$1
 	shift
 
 	if [ -e "$kernel/build-root" ]; then
-		set -- "$testing/in-root" "$kernel/build-root" --bind "$kernel" --bind "$top" "$@"
+		set -- "$testing/in-root" "$kernel/build-root" --bind "${kernel%/*}" --bind "$top" "$@"
 	fi
 	env -u MAKEFLAGS -u MAKELEVEL -u O -u CC -u CFLAGS -u LDFLAGS "$@"
 }
