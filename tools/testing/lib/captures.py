@@ -16,7 +16,9 @@ def tshark(path, *options):
 def fields(path, names):
     """For each packet, the first value of each of these fields that it has."""
     text = tshark(path, "-Tfields", "-Eoccurrence=f", *(f"-e{name}" for name in names))
-    return [{name: value for name, value in zip(names, line.split("\t")) if value}
+    # Since 4.2 tshark writes a flag as a word.
+    flags = {"False": "0", "True": "1"}
+    return [{name: flags.get(value, value) for name, value in zip(names, line.split("\t")) if value}
             for line in text.splitlines()]
 
 

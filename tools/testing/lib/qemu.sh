@@ -80,6 +80,5 @@ resume_saved_machine()
 		flock 9
 		[ -e "$saved" ] || save_machine "$saved"
 	} 9>"$saved.lock"
-	exec 3<"$saved"
-	qemu+=(-initrd "$saved.initrd" -incoming fd:3)
+	qemu+=(-initrd "$saved.initrd" -incoming "exec:cat '$saved'")
 }

@@ -17,7 +17,7 @@ def report(path, *options):
 def theirs(path):
     text = report(path, "-t")
     return [(time, int(cpu), int(pid), name, rest.strip()) for pid, cpu, time, name, rest in re.findall(
-        r"^.*-(\d+) +\[(\d+)\] +(\d+\.\d{9}): (\w+): +(.*)$", text, re.M)]
+        r"^.*-(\d+) +\[(\d+)\](?: [\w.]{5})? +(\d+\.\d{9}): (\w+): +(.*)$", text, re.M)]
 
 
 def ours(path):
