@@ -126,22 +126,25 @@ static char *put_name(char *p, const struct identity *key, const struct device *
 	}
 }
 
+static __attribute__((noinline)) struct row *add_row(struct tracks *tracks, const struct item *item,
+						     const struct identity *key,
+						     const struct device *device)
+{
+	char name[ESCAPED_MAX(INSTANCE_BYTES) + 4 * ENDPOINT_TEXT_MAX];
+	struct row *row = table_get(&tracks->rows, key, NULL);
+
+	row->number = tracks->rows.count - 1;
+	row->track = (struct track){ key->kind, item->source,
+				     xstrndup(name, put_name(name, key, device) - name) };
+	return row;
+}
+
 static struct row *row_of(struct tracks *tracks, const struct item *item, struct identity *key,
 			  const struct device *device)
 {
-	char name[ESCAPED_MAX(INSTANCE_BYTES) + 4 * ENDPOINT_TEXT_MAX];
-	struct row *row;
-	bool added;
-
 	key->source = item->source->index;
 	key->device = device ? device->number : 0;
-	row = table_get(&tracks->rows, key, &added);
-	if (unlikely(added)) {
-		row->number = tracks->rows.count - 1;
-		row->track = (struct track){ key->kind, item->source,
-					     xstrndup(name, put_name(name, key, device) - name) };
-	}
-	return row;
+	return table_find_sized(&tracks->rows, key, sizeof(*key)) ?: add_row(tracks, item, key, device);
 }
 
 static struct device *device_of(struct tracks *tracks, const struct item *item)

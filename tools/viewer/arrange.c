@@ -42,7 +42,7 @@ static s64 start_of(struct history *history, const struct item *item, const stru
 								  item->placed;
 }
 
-static struct arrival place(struct arranger *a, const struct flat *flat, s64 placed)
+static struct arrival place(struct arranger *a, const struct flat *flat, s64 placed, bool resent)
 {
 	struct timeline *timeline = a->timeline;
 	struct kind *kind;
@@ -51,7 +51,7 @@ static struct arrival place(struct arranger *a, const struct flat *flat, s64 pla
 	struct span span;
 
 	unflatten(&item, flat, placed, timeline->sources);
-	kind = kind_of_item(&timeline->kinds, &item, flat->resent);
+	kind = kind_of_item(&timeline->kinds, &item, resent);
 	lane = timeline_lane(timeline, tracks_place(timeline->tracks, &item, &span), kind);
 	if (lane->count) {
 		__builtin_prefetch(timeline->store.bases.at + lane->base.ref);
@@ -77,7 +77,8 @@ static void take_batch(struct arranger *a, const struct batch *batch)
 		u32 count = MIN(GROUP, batch->count - first);
 
 		for (u32 i = 0; i < count; i++, words += *words)
-			group[i] = place(a, (const struct flat *)words, batch->placed[first + i]);
+			group[i] = place(a, (const struct flat *)words, batch->placed[first + i],
+					 batch->resent[first + i]);
 		for (u32 i = 0; i < count; i++)
 			timeline_add(a->timeline, group[i].lane, group[i].start,
 				     batch->placed[first + i], group[i].flat);

@@ -21,12 +21,12 @@ size_t flat_room(const struct item *item)
 	return size + (item->kind == ITEM_FOREIGN ? item->foreign.size : 0);
 }
 
-void flatten(struct flat *flat, const struct item *item, bool resent)
+void flatten(struct flat *flat, const struct item *item)
 {
 	u8 *p = (u8 *)flat->data;
 
 	*flat = (struct flat){
-		.kind = item->kind, .directed = item->directed, .resent = resent, .cpu = item->cpu,
+		.kind = item->kind, .directed = item->directed, .cpu = item->cpu,
 		.pid = item->pid, .interface = item->interface, .wire_len = item->wire_len,
 		.source = item->source->index, .frame = item->frame,
 		.skew = (u64)item->time - item->placed, .comm = item->comm,

@@ -12,8 +12,7 @@ struct flat {
 	u32 words;		/* of 32 bits, in all */
 	u8 kind;
 	u8 directed;
-	u8 has_mad;
-	u8 resent;
+	u16 has_mad;
 	int cpu, pid;
 	u32 interface, wire_len;
 	u32 size;		/* of an event's tail, or of foreign data */
@@ -27,7 +26,7 @@ struct flat {
 
 /* The most that flatten() writes. */
 size_t flat_room(const struct item *item);
-void flatten(struct flat *flat, const struct item *item, bool resent);
+void flatten(struct flat *flat, const struct item *item);
 
 /* @item points into @flat. @sources are by their index. */
 void unflatten(struct item *item, const struct flat *flat, s64 placed,

@@ -42,11 +42,19 @@ static void take_errors(struct timeline *timeline)
 	g_string_free(errors, true);
 }
 
+/* Every batch but the last is full. */
+static void mark_resent(void *batch, u64 item)
+{
+	((struct batch *)batch)->resent[item % BATCH_ITEMS] = true;
+}
+
 static void fill_batch(struct batch *batch, struct stream *stream, struct summary *summary)
 {
 	const struct item *item;
 	size_t used = 0;
 
+	memset(batch->resent, 0, sizeof(batch->resent));
+	summary_watch(summary, mark_resent, batch);
 	for (batch->count = 0; batch->count < BATCH_ITEMS && (item = stream_next(stream));) {
 		size_t needed = used + flat_room(item) / sizeof(u32);
 
@@ -54,11 +62,12 @@ static void fill_batch(struct batch *batch, struct stream *stream, struct summar
 			batch->room = 2 * needed;
 			batch->words = xreallocarray(batch->words, batch->room, sizeof(u32));
 		}
-		flatten((struct flat *)(batch->words + used), item,
-			summary_add(summary, item) == SIGHTING_RESENT);
+		flatten((struct flat *)(batch->words + used), item);
+		summary_add(summary, item);
 		used += batch->words[used];
 		batch->placed[batch->count++] = item->placed;
 	}
+	summary_settle(summary);
 }
 
 static void free_batch(void *batch)

@@ -11,6 +11,7 @@
 struct batch {
 	u32 count;		/* the last batch has fewer than BATCH_ITEMS */
 	s64 placed[BATCH_ITEMS];
+	bool resent[BATCH_ITEMS];
 	u32 *words;		/* the flat items, one after another */
 	size_t room;
 };

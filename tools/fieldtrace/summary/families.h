@@ -15,12 +15,12 @@ struct family {
 extern const struct family flow_family, connection_family, mad_family, counter_family,
 	sample_family, context_family, queue_family;
 
-/* Packets are counted a little later, or when drained, which gives the last one's sighting. */
+/* Packets are counted a little later, or when drained. */
 void flows_queue(struct summary *s, const struct item *item);
-enum sighting flows_drain(struct summary *s);
+void flows_drain(struct summary *s);
 
-enum sighting mads_add(struct summary *s, const struct item *item);
-enum sighting connections_add(struct summary *s, const struct item *item);
+void mads_add(struct summary *s, const struct item *item);
+void connections_add(struct summary *s, const struct item *item);
 void mads_add_detail(struct summary *s, const struct item *item);
 void connections_add_detail(struct summary *s, const struct item *item);
 void contexts_add(struct summary *s, const struct item *item);

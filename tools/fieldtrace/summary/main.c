@@ -55,7 +55,7 @@ int summary_main(int argc, char **argv)
 	stream_show_progress(stream);
 	s = summary_new(selection.filter || selection.events);
 	while ((item = stream_next(stream)))
-		summary_feed(s, item);
+		summary_add(s, item);
 	summary_finish(s, &count);
 
 	command_output_open(&out, NULL, &selection);

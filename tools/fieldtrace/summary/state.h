@@ -63,6 +63,9 @@ struct summary {
 	const struct point *packet_point;
 	u64 packet_item;
 
+	void (*resent)(void *context, u64 item);
+	void *watcher;
+
 	struct table points, peers, ports;
 	struct finding *findings;
 	size_t finding_count;
@@ -79,6 +82,12 @@ struct summary {
 static inline struct moment moment_of(const struct summary *s, const struct item *item)
 {
 	return (struct moment){ item->time, s->items, item->source };
+}
+
+static inline void tell_resent(const struct summary *s)
+{
+	if (s->resent)
+		s->resent(s->watcher, s->now.item);
 }
 
 static inline unsigned int clock_of(const struct source *source, s64 time)

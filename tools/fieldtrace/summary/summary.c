@@ -58,7 +58,7 @@ static void note_loss(struct summary *s, u64 count)
 	s->lost_uncounted |= !count;
 }
 
-static enum sighting add_other(struct summary *s, const struct item *item)
+static void add_other(struct summary *s, const struct item *item)
 {
 	enum ft_kind kind = item_event_kind(item);
 
@@ -68,20 +68,17 @@ static enum sighting add_other(struct summary *s, const struct item *item)
 	if (item->kind == ITEM_LOSS)
 		note_loss(s, item->loss.count);
 	else if (kind == FT_KIND_MAD)
-		return mads_add(s, item);
+		mads_add(s, item);
 	else if (kind == FT_KIND_MAD_DETAIL)
 		mads_add_detail(s, item);
 	else if (kind == FT_KIND_OA_REPORT || kind == FT_KIND_OA_LOST)
 		contexts_add(s, item);
 	else if (kind != FT_KIND_OTHER)
 		queues_add(s, item);
-	return SIGHTING_NEW;
 }
 
-static __always_inline enum sighting add(struct summary *s, const struct item *item)
+void summary_add(struct summary *s, const struct item *item)
 {
-	enum sighting sighting = SIGHTING_NEW;
-
 	if (likely(item->kind != ITEM_LOSS)) {
 		note_time(s, item);
 		s->events++;
@@ -89,21 +86,19 @@ static __always_inline enum sighting add(struct summary *s, const struct item *i
 	if (item_is_packet(item))
 		flows_queue(s, item);
 	else
-		sighting = add_other(s, item);
+		add_other(s, item);
 	s->items++;
-	return sighting;
 }
 
-void summary_feed(struct summary *s, const struct item *item)
+void summary_watch(struct summary *s, void (*resent)(void *context, u64 item), void *context)
 {
-	add(s, item);
+	s->resent = resent;
+	s->watcher = context;
 }
 
-enum sighting summary_add(struct summary *s, const struct item *item)
+void summary_settle(struct summary *s)
 {
-	enum sighting sighting = add(s, item);
-
-	return item_is_packet(item) ? flows_drain(s) : sighting;
+	flows_drain(s);
 }
 
 static int by_start(const void *a, const void *b)

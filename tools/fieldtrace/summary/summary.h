@@ -5,13 +5,6 @@
 
 #include "tools/fieldtrace/item.h"
 
-/* What an item turned out to be. */
-enum sighting {
-	SIGHTING_NEW,
-	SIGHTING_RESENT,	/* a request packet, or a MAD, that was sent before */
-	SIGHTING_AGAIN,		/* a packet that has been counted at another point */
-};
-
 enum severity {
 	SEVERITY_ERROR,		/* something failed */
 	SEVERITY_WARNING,	/* something went wrong and recovered, or the trace has holes */
@@ -39,10 +32,14 @@ struct summary *summary_new(bool filtered);
 void summary_free(struct summary *s);
 
 /* Takes every item, of any kind, in the stream's order. */
-enum sighting summary_add(struct summary *s, const struct item *item);
+void summary_add(struct summary *s, const struct item *item);
 
-/* The same, and faster, for a caller that has no use for the sighting. */
-void summary_feed(struct summary *s, const struct item *item);
+/*
+ * Has @resent called with the number of each request packet or MAD that was
+ * sent before. The call for an item may come as late as the next summary_settle().
+ */
+void summary_watch(struct summary *s, void (*resent)(void *context, u64 item), void *context);
+void summary_settle(struct summary *s);
 
 /* Once, after the last item. The findings come worst first, and last until summary_free(). */
 const struct finding *summary_finish(struct summary *s, size_t *count);

@@ -16,6 +16,29 @@ struct hash_index {
 	u32 mask;
 };
 
+/* The products do not wait for each other. Words of 32 bits leave room for their upper halves. */
+static __always_inline u32 hash_words(const void *key, size_t size)
+{
+	const u64 golden = 0x9e3779b97f4a7c15ULL;
+	u64 hash = 0, factor = golden;
+
+	_Pragma("GCC unroll 16")
+	for (size_t i = 0; i < size; i += 4, factor *= golden)
+		hash += ft_host32(key + i) * factor;
+	return (hash ^ hash >> 32) * golden >> 32;
+}
+
+/* memcmp() is a call, and for a key it would be most of the work. */
+static __always_inline bool same_words(const void *a, const void *b, size_t size)
+{
+	u64 differ = size % 8 ? ft_host32(a + size - 4) ^ ft_host32(b + size - 4) : 0;
+
+	_Pragma("GCC unroll 8")
+	for (size_t i = 0; i + 8 <= size; i += 8)
+		differ |= ft_host64(a + i) ^ ft_host64(b + i);
+	return !differ;
+}
+
 void hash_grow(struct hash_index *index);
 void hash_vacate(struct hash_index *index, struct hash_slot *slot);
 

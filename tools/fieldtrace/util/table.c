@@ -2,41 +2,14 @@
 #include "tools/fieldtrace/util/table.h"
 #include "tools/fieldtrace/util/util.h"
 
-static u64 mix(u64 hash, u64 word)
+static struct hash_slot *slot_of(const struct table *table, const void *key)
 {
-	hash = (hash ^ word) * 0x9e3779b97f4a7c15ULL;
-	return hash ^ hash >> 32;
-}
-
-static __always_inline u32 hash_of(const u8 *key, u32 size)
-{
-	u64 hash = 0;
-
-	for (; size >= 8; key += 8, size -= 8)
-		hash = mix(hash, ft_host64(key));
-	return mix(hash, size ? ft_host32(key) : 0);
-}
-
-/* The slot of @key, or the free one where it would go. */
-static __always_inline struct hash_slot *slot_of(const struct table *table, const void *key, u32 hash)
-{
-	struct hash_slot *slot;
-	u32 at = hash;
-
-	do
-		slot = hash_probe(&table->index, hash, &at);
-	while (slot->entry && memcmp(table_at(table, slot->entry - 1), key, table->key_size) != 0);
-	return slot;
+	return table_slot(table, key, table->key_size, hash_words(key, table->key_size));
 }
 
 void *table_find(const struct table *table, const void *key)
 {
-	const struct hash_slot *slot;
-
-	if (!table->count)
-		return NULL;
-	slot = slot_of(table, key, hash_of(key, table->key_size));
-	return slot->entry ? table_at(table, slot->entry - 1) : NULL;
+	return table_find_sized(table, key, table->key_size);
 }
 
 static void *append(struct table *table, const void *key)
@@ -55,12 +28,12 @@ static void *append(struct table *table, const void *key)
 
 void *table_get(struct table *table, const void *key, bool *added)
 {
-	u32 hash = hash_of(key, table->key_size);
+	u32 hash = hash_words(key, table->key_size);
 	struct hash_slot *slot;
 
 	if (unlikely(table->count >= table->index.mask - table->index.mask / 4))
 		hash_grow(&table->index);
-	slot = slot_of(table, key, hash);
+	slot = table_slot(table, key, table->key_size, hash);
 	if (added)
 		*added = !slot->entry;
 	if (slot->entry)
@@ -77,7 +50,7 @@ void table_remove(struct table *table, const void *key)
 
 	if (!table->count)
 		return;
-	slot = slot_of(table, key, hash_of(key, table->key_size));
+	slot = slot_of(table, key);
 	entry = slot->entry;
 	if (!entry)
 		return;
@@ -85,7 +58,7 @@ void table_remove(struct table *table, const void *key)
 	last = table_at(table, --table->count);
 	if (entry > table->count)
 		return;
-	slot_of(table, last, hash_of(last, table->key_size))->entry = entry;
+	slot_of(table, last)->entry = entry;
 	memcpy(table_at(table, entry - 1), last, table->entry_size);
 }
 

@@ -43,6 +43,27 @@ static inline void *table_at(const struct table *table, u32 number)
 	       (size_t)(number % TABLE_BLOCK) * table->entry_size;
 }
 
+/* The slot of @key, or the free one where it would go. */
+static __always_inline struct hash_slot *table_slot(const struct table *table, const void *key,
+						    size_t size, u32 hash)
+{
+	struct hash_slot *slot;
+	u32 at = hash;
+
+	do
+		slot = hash_probe(&table->index, hash, &at);
+	while (slot->entry && !same_words(table_at(table, slot->entry - 1), key, size));
+	return slot;
+}
+
+/* table_find() without its loops, for a caller that gives the key's size as a constant. */
+static __always_inline void *table_find_sized(const struct table *table, const void *key, size_t size)
+{
+	u32 entry = table->count ? table_slot(table, key, size, hash_words(key, size))->entry : 0;
+
+	return entry ? table_at(table, entry - 1) : NULL;
+}
+
 #define for_each_entry(entry, table)						\
 	for (u32 i_ = 0; i_ < (table)->count && ((entry) = table_at(table, i_), true); i_++)
 

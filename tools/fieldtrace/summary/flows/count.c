@@ -48,8 +48,8 @@ static bool passed_elsewhere(const struct flow *flow, const struct sight *here, 
 	return false;
 }
 
-static enum sighting add_unreliable(struct summary *s, struct flow *flow, struct sight *sight,
-				    const struct packet *packet)
+static void add_unreliable(struct summary *s, struct flow *flow, struct sight *sight,
+			   const struct packet *packet)
 {
 	s64 psn = psn_at(sight, packet);
 
@@ -69,7 +69,7 @@ static enum sighting add_unreliable(struct summary *s, struct flow *flow, struct
 		/* TID RDMA, for one, uses up PSNs that no header shows. */
 		flow->unnumbered = true;
 	}
-	return tally_packet(flow, sight, packet, psn) ? SIGHTING_NEW : SIGHTING_AGAIN;
+	tally_packet(flow, sight, packet, psn);
 }
 
 /* An early point's first PSN is near the flow's first, however far the flow has gone since. */
@@ -84,11 +84,9 @@ static void start_side(struct flow *flow, struct sight *sight, const struct pack
 				    psn_unwrap(flow->high[side], packet->psn);
 }
 
-static enum sighting count_in_flow(struct summary *s, struct flow *flow, struct sight *sight,
-				   const struct packet *packet)
+static void count_in_flow(struct summary *s, struct flow *flow, struct sight *sight,
+			  const struct packet *packet)
 {
-	enum sighting sighting;
-
 	if (unlikely(flow->epoch != s->epoch))
 		flow_note_loss(s, flow);
 	if (unlikely(sight->twin || !sight->single))
@@ -99,11 +97,11 @@ static enum sighting count_in_flow(struct summary *s, struct flow *flow, struct 
 		flow->transport = packet->transport;
 
 	if (packet->role == ROLE_REQUEST)
-		sighting = request_add(s, flow, sight, packet);
+		request_add(s, flow, sight, packet);
 	else if (packet->role == ROLE_REPLY)
-		sighting = reply_add(s, flow, sight, packet);
+		reply_add(s, flow, sight, packet);
 	else
-		sighting = add_unreliable(s, flow, sight, packet);
+		add_unreliable(s, flow, sight, packet);
 
 	if (unlikely(packet->marked))
 		tally(s, flow, sight, MARKS);
@@ -112,7 +110,6 @@ static enum sighting count_in_flow(struct summary *s, struct flow *flow, struct 
 	sight->time = s->now.time;
 	s->packet_point = sight->point;
 	s->packet_item = s->now.item;
-	return sighting;
 }
 
 void leave_out(struct summary *s, u64 *count, struct moment *first)
@@ -121,7 +118,7 @@ void leave_out(struct summary *s, u64 *count, struct moment *first)
 		*first = s->now;
 }
 
-enum sighting packet_count(struct summary *s, const struct packet *packet)
+void packet_count(struct summary *s, const struct packet *packet)
 {
 	struct sight *sight;
 	struct flow *flow;
@@ -131,7 +128,7 @@ enum sighting packet_count(struct summary *s, const struct packet *packet)
 	    reply_restarts(s, flow, sight, packet))
 		flow = flow_find(s, packet, &sight);
 	if (likely(flow))
-		return count_in_flow(s, flow, sight, packet);
-	leave_out(s, &s->flows->untracked, &s->flows->first_untracked);
-	return SIGHTING_NEW;
+		count_in_flow(s, flow, sight, packet);
+	else
+		leave_out(s, &s->flows->untracked, &s->flows->first_untracked);
 }

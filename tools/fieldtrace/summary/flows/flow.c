@@ -110,7 +110,7 @@ struct flow *flow_find(struct summary *s, const struct packet *packet, struct si
 {
 	struct flow *flow = packet->likely;
 
-	if (!flow || flow->replaced || !same_bytes(&flow->key, &packet->key, sizeof(flow->key)))
+	if (!flow || flow->replaced || !same_words(&flow->key, &packet->key, sizeof(flow->key)))
 		flow = flow_newest(s->flows, &packet->key, packet->hash);
 	if (likely(flow)) {
 		*sight = sight_find(flow, &packet->point);

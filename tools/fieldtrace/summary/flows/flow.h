@@ -181,15 +181,9 @@ static inline struct flow *flow_at(const struct flows *flows, size_t number)
 	return &flows->slabs[number / FLOWS_PER_SLAB][number % FLOWS_PER_SLAB];
 }
 
-/* memcmp() is a call, and here it would be most of the work. */
-static __always_inline bool same_bytes(const void *a, const void *b, size_t size)
+static inline u32 flow_hash(const struct flow_key *key)
 {
-	u64 differ = size % 8 ? ft_host32(a + size - 4) ^ ft_host32(b + size - 4) : 0;
-
-	_Pragma("GCC unroll 8")
-	for (size_t i = 0; i + 8 <= size; i += 8)
-		differ |= ft_host64(a + i) ^ ft_host64(b + i);
-	return !differ;
+	return hash_words(key, sizeof(*key));
 }
 
 static inline bool is_reliable(const struct flow *flow)
@@ -233,7 +227,7 @@ static inline struct sight *sight_find(struct flow *flow, const struct point *po
 	struct sight *sight;
 
 	for_each_sight(sight, flow)
-		if (same_bytes(sight->point, point, sizeof(*point)))
+		if (same_words(sight->point, point, sizeof(*point)))
 			return sight;
 	return NULL;
 }
@@ -241,7 +235,6 @@ static inline struct sight *sight_find(struct flow *flow, const struct point *po
 /* store.c. A new life is NULL if there are too many flows. */
 void flows_init(struct summary *s);
 void flows_free(struct summary *s);
-u32 flow_hash(const struct flow_key *key);
 struct flow *flow_newest(const struct flows *flows, const struct flow_key *key, u32 hash);
 struct flow *flow_begin_life(struct summary *s, const struct flow_key *key);
 
@@ -263,17 +256,17 @@ void twins_settle(struct flow *flow);
 bool packet_read(const struct item *item, struct packet *packet);
 
 /* count.c */
-enum sighting packet_count(struct summary *s, const struct packet *packet);
+void packet_count(struct summary *s, const struct packet *packet);
 void leave_out(struct summary *s, u64 *count, struct moment *first);
 struct trouble *trouble_of(struct flow *flow);
 void flow_note_loss(struct summary *s, struct flow *flow);
 bool tally(struct summary *s, struct flow *flow, struct sight *sight, enum fault fault);
 
 /* requests.c and replies.c */
-enum sighting request_add(struct summary *s, struct flow *flow, struct sight *sight,
-			  const struct packet *packet);
-enum sighting reply_add(struct summary *s, struct flow *flow, struct sight *sight,
-			const struct packet *packet);
+void request_add(struct summary *s, struct flow *flow, struct sight *sight,
+		 const struct packet *packet);
+void reply_add(struct summary *s, struct flow *flow, struct sight *sight,
+	       const struct packet *packet);
 bool reply_restarts(struct summary *s, struct flow *flow, const struct sight *sight,
 		    const struct packet *packet);
 

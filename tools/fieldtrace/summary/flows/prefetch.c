@@ -62,12 +62,12 @@ static __always_inline void fetch_ahead(struct flows *flows)
 		__builtin_prefetch(flow->latency.values + flow->latency.count, 1);
 }
 
-static enum sighting count_next(struct summary *s)
+static void count_next(struct summary *s)
 {
 	const struct packet *packet = packet_at(s->flows, s->flows->counted++);
 
 	s->now = packet->at;
-	return packet_count(s, packet);
+	packet_count(s, packet);
 }
 
 void flows_queue(struct summary *s, const struct item *item)
@@ -91,14 +91,12 @@ void flows_queue(struct summary *s, const struct item *item)
 		count_next(s);
 }
 
-enum sighting flows_drain(struct summary *s)
+void flows_drain(struct summary *s)
 {
-	enum sighting sighting = SIGHTING_NEW;
 	struct flows *flows = s->flows;
 
 	while (flows->hashed != flows->queued)
 		hash_next(flows);
 	while (flows->counted != flows->queued)
-		sighting = count_next(s);
-	return sighting;
+		count_next(s);
 }

@@ -122,15 +122,14 @@ static bool answers_partner(const struct flow *flow, s64 psn)
 		(ahead <= 0 || ahead <= partner->sight.read_bytes / MTU_MIN));
 }
 
-enum sighting reply_add(struct summary *s, struct flow *flow, struct sight *sight,
-			const struct packet *packet)
+void reply_add(struct summary *s, struct flow *flow, struct sight *sight,
+	       const struct packet *packet)
 {
 	s64 psn = psn_at(sight, packet);
-	bool first;
 
 	if (unlikely(!answers_partner(flow, psn)) && !flow->unnumbered)
 		pairing_search(s, flow, packet);
-	first = tally_packet(flow, sight, packet, psn);
+	tally_packet(flow, sight, packet, psn);
 	if (!flow->unnumbered)
 		log_psn(s, flow, sight, REPLIES, psn);
 
@@ -142,5 +141,4 @@ enum sighting reply_add(struct summary *s, struct flow *flow, struct sight *sigh
 		note_nak(s, flow, sight, packet);
 	if (flow->partner)
 		stop_timing(s, flow->partner, sight->point, psn);
-	return first ? SIGHTING_NEW : SIGHTING_AGAIN;
 }

@@ -144,8 +144,8 @@ static bool note_disorder(struct summary *s, struct flow *flow, struct sight *si
 	return seen && tally(s, flow, sight, RESENT);
 }
 
-enum sighting request_add(struct summary *s, struct flow *flow, struct sight *sight,
-			  const struct packet *packet)
+void request_add(struct summary *s, struct flow *flow, struct sight *sight,
+		 const struct packet *packet)
 {
 	s64 psn = psn_at(sight, packet);
 	bool fresh, leads, gap, rewind, seen, first, resent = false;
@@ -174,7 +174,7 @@ enum sighting request_add(struct summary *s, struct flow *flow, struct sight *si
 	sight->last = psn;
 	note_headers(flow, sight, packet, psn);
 	if (flow->unnumbered)
-		return first ? SIGHTING_NEW : SIGHTING_AGAIN;
+		return;
 	log_psn(s, flow, sight, REQUESTS, psn);
 
 	if (fresh && is_reliable(flow)) {
@@ -185,5 +185,6 @@ enum sighting request_add(struct summary *s, struct flow *flow, struct sight *si
 		if (unlikely(!flow->filed || flow->block != BLOCK_OF(psn)) && leads)
 			pairing_file(s, flow);
 	}
-	return resent ? SIGHTING_RESENT : first ? SIGHTING_NEW : SIGHTING_AGAIN;
+	if (unlikely(resent))
+		tell_resent(s);
 }

@@ -5,7 +5,6 @@
 #include "tools/fieldtrace/summary/flows/flow.h"
 
 #define HUGE_PAGE	(2 << 20)
-#define GOLDEN		0x9e3779b97f4a7c15ULL
 /* For waiting requests and runs of PSNs. */
 #define BUDGET		(64 << 20)
 
@@ -38,17 +37,6 @@ void flows_free(struct summary *s)
 	free(flows);
 }
 
-/* The products do not wait for each other. Words of 32 bits leave room for their upper halves. */
-u32 flow_hash(const struct flow_key *key)
-{
-	u64 hash = 0, factor = GOLDEN;
-
-	_Pragma("GCC unroll 16")
-	for (size_t i = 0; i < sizeof(*key); i += 4, factor *= GOLDEN)
-		hash += ft_host32((const u8 *)key + i) * factor;
-	return (hash ^ hash >> 32) * GOLDEN >> 32;
-}
-
 /* The slot of @key, or the free one where it would go. */
 static __always_inline struct hash_slot *slot_of(const struct flows *flows,
 						 const struct flow_key *key, u32 hash)
@@ -58,7 +46,7 @@ static __always_inline struct hash_slot *slot_of(const struct flows *flows,
 
 	do
 		slot = hash_probe(&flows->newest, hash, &at);
-	while (slot->entry && !same_bytes(flow_at(flows, slot->entry - 1), key, sizeof(*key)));
+	while (slot->entry && !same_words(flow_at(flows, slot->entry - 1), key, sizeof(*key)));
 	return slot;
 }
 

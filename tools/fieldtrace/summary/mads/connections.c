@@ -80,23 +80,18 @@ static struct connection *open_connection(struct summary *s, const struct mad *m
 	return c;
 }
 
-static bool set_once(bool *flag)
-{
-	bool was = *flag;
-
-	*flag = true;
-	return !was;
-}
-
-static bool note_message(struct summary *s, struct connection *c, u16 attr, bool forward)
+static void note_message(struct summary *s, struct connection *c, u16 attr, bool forward)
 {
 	const struct moment *first = &c->x.first;
 
-	if (attr == MRA)
-		return set_once(&c->delayed);
+	if (attr == MRA) {
+		c->delayed = true;
+		return;
+	}
 	if (attr == REJ) {
 		c->withdrawn |= forward && !c->rejected;
-		return set_once(&c->rejected);
+		c->rejected = true;
+		return;
 	}
 	if (attr != RTU && !c->replied) {
 		c->reply_time = s->now.time;
@@ -105,10 +100,11 @@ static bool note_message(struct summary *s, struct connection *c, u16 attr, bool
 	if (attr != REP && c->setup < 0 && c->x.sends && first->source == s->now.source &&
 	    same_clock(first->source, first->time, s->now.time))
 		c->setup = time_sub(s->now.time, first->time);
-	return set_once(attr == RTU ? &c->ready : &c->replied);
+	c->ready |= attr == RTU;
+	c->replied |= attr != RTU;
 }
 
-enum sighting connections_add(struct summary *s, const struct item *item)
+void connections_add(struct summary *s, const struct item *item)
 {
 	u16 attr = item->mad->attr;
 	bool request = attr == REQ || attr == SIDR_REQ, forward;
@@ -117,7 +113,7 @@ enum sighting connections_add(struct summary *s, const struct item *item)
 
 	if (item->mad->method != FT_METHOD_SEND || attr < REQ || attr > SIDR_REP ||
 	    (attr > RTU && attr < SIDR_REQ))
-		return SIGHTING_NEW;
+		return;
 	mad_read(s, item, &mad);
 	c = find(s, &mad, &forward);
 	if (c && request && (c->ready || c->rejected) && exchange_is_resend(&c->x, &mad)) {
@@ -125,13 +121,15 @@ enum sighting connections_add(struct summary *s, const struct item *item)
 		c = NULL;
 	}
 	if (!c && attr == MRA)
-		return SIGHTING_NEW;
+		return;
 	if (!c)
 		c = open_connection(s, &mad, forward);
-	if (request)
-		return exchange_count_send(s, &c->x, &mad);
-	exchange_learn(&c->x, &mad, forward);
-	return note_message(s, c, attr, forward) ? SIGHTING_NEW : SIGHTING_AGAIN;
+	if (request) {
+		exchange_count_send(s, &c->x, &mad);
+	} else {
+		exchange_learn(&c->x, &mad, forward);
+		note_message(s, c, attr, forward);
+	}
 }
 
 static void read_request(struct summary *s, struct connection *c, const struct item *item)
@@ -167,9 +165,11 @@ void connections_add_detail(struct summary *s, const struct item *item)
 	c = find(s, &mad, &forward);
 	if (!c)
 		return;
-	if (detail == FT_DETAIL_cm_req && set_once(&c->described)) {
+	if (detail == FT_DETAIL_cm_req && !c->described) {
+		c->described = true;
 		read_request(s, c, item);
-	} else if (detail == FT_DETAIL_cm_sidr_req && set_once(&c->described)) {
+	} else if (detail == FT_DETAIL_cm_sidr_req && !c->described) {
+		c->described = true;
 		c->service = rec->cm_sidr_req.service;
 	} else if (detail == FT_DETAIL_cm_rej && c->reason < 0) {
 		c->reason = rec->cm_rej.reason;

@@ -141,7 +141,7 @@ bool exchange_is_resend(const struct exchange *x, const struct mad *mad)
 	return x->points[i] == mad->point && x->point_sends[i] == x->sends;
 }
 
-enum sighting exchange_count_send(struct summary *s, struct exchange *x, const struct mad *mad)
+void exchange_count_send(struct summary *s, struct exchange *x, const struct mad *mad)
 {
 	unsigned int i = place_of(x, mad->point);
 
@@ -154,13 +154,12 @@ enum sighting exchange_count_send(struct summary *s, struct exchange *x, const s
 	if (mad->rec->pid && !x->parties.comm[0])
 		memcpy(x->parties.comm, mad->rec->comm, strnlen(mad->rec->comm, sizeof(mad->rec->comm)));
 	if (x->points[i] && x->points[i] != mad->point)
-		return SIGHTING_AGAIN;
+		return;
 	x->points[i] = mad->point;
 	if (s->now.source == x->first.source && same_clock(s->now.source, x->last, s->now.time))
 		x->last = s->now.time;
-	if (++x->point_sends[i] <= x->sends)
-		return SIGHTING_AGAIN;
-	return x->sends++ ? SIGHTING_RESENT : SIGHTING_NEW;
+	if (++x->point_sends[i] > x->sends && x->sends++)
+		tell_resent(s);
 }
 
 bool exchange_timed_out(const struct summary *s, const struct exchange *x)

@@ -52,7 +52,7 @@ void exchange_learn(struct exchange *x, const struct mad *mad, bool forward);
 
 /* Whether a request is one more than @x has counted, and not a second sighting. */
 bool exchange_is_resend(const struct exchange *x, const struct mad *mad);
-enum sighting exchange_count_send(struct summary *s, struct exchange *x, const struct mad *mad);
+void exchange_count_send(struct summary *s, struct exchange *x, const struct mad *mad);
 
 /* Whether a request that has had no reply has waited too long to be still in flight. */
 bool exchange_timed_out(const struct summary *s, const struct exchange *x);

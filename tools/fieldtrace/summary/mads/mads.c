@@ -61,7 +61,7 @@ static struct transaction *find(struct summary *s, const struct mad *mad, bool f
 	return (struct transaction *)exchange_find(&s->mads->exchanges, mad, forward);
 }
 
-static enum sighting add_request(struct summary *s, const struct mad *mad)
+static void add_request(struct summary *s, const struct mad *mad)
 {
 	struct transaction *t = find(s, mad, true);
 
@@ -75,7 +75,7 @@ static enum sighting add_request(struct summary *s, const struct mad *mad)
 		t = open_transaction(s, mad, true);
 	s->mads->last = t;
 	t->pid = t->pid ?: mad->rec->pid;
-	return exchange_count_send(s, &t->x, mad);
+	exchange_count_send(s, &t->x, mad);
 }
 
 static void note_outcome(struct summary *s, const struct transaction *t)
@@ -91,11 +91,10 @@ static void note_outcome(struct summary *s, const struct transaction *t)
 		counters_reset(s, &parties, t->attr, t->reset_port, &t->x.first);
 }
 
-static enum sighting add_reply(struct summary *s, const struct mad *mad)
+static void add_reply(struct summary *s, const struct mad *mad)
 {
 	struct transaction *t = find(s, mad, false);
 	const struct moment *sent;
-	bool first;
 
 	/* With its requests filtered out, one TID may stand for many replies. */
 	if (t && !t->x.sends && t->x.points[0] == mad->point) {
@@ -114,30 +113,33 @@ static enum sighting add_reply(struct summary *s, const struct mad *mad)
 		t->latency = time_sub(s->now.time, sent->time);
 	t->heard |= !(t->x.sent_here && mad->point->out);
 
-	first = !t->answered;
-	t->answered = true;
-	if (first) {
+	if (!t->answered) {
+		t->answered = true;
 		t->status = mad->rec->status;
 		note_outcome(s, t);
 	}
-	return first ? SIGHTING_NEW : SIGHTING_AGAIN;
 }
 
-enum sighting mads_add(struct summary *s, const struct item *item)
+void mads_add(struct summary *s, const struct item *item)
 {
 	const struct ft_mad_rec *rec = item->mad;
 	struct mad mad;
 
 	if (!rec || rec->defect == FT_MAD_TRUNCATED_HEADER)
-		return SIGHTING_NEW;
-	if (rec->class == FT_CLASS_CM)
-		return connections_add(s, item);
+		return;
+	if (rec->class == FT_CLASS_CM) {
+		connections_add(s, item);
+		return;
+	}
 	/* The first segment stands for an RMPP transfer. */
 	if (rec->rmpp_flags && (rec->rmpp_type != RMPP_DATA || rec->rmpp_seg > 1))
-		return SIGHTING_NEW;
+		return;
 	mad_read(s, item, &mad);
 	s->mads->last_item = s->now.item;
-	return ft_method_is_reply(rec->method) ? add_reply(s, &mad) : add_request(s, &mad);
+	if (ft_method_is_reply(rec->method))
+		add_reply(s, &mad);
+	else
+		add_request(s, &mad);
 }
 
 static const char *route_name(struct summary *s, const struct ft_smp_route_rec *rec)
