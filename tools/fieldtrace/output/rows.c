@@ -52,13 +52,13 @@ static __always_inline char *put_value(char *p, bool csv, const struct value *va
 	}
 }
 
-static const struct ft_name *name_of(const struct ft_field *field, const void *base)
+static __always_inline const struct ft_name *name_of(const struct ft_field *field, const void *base)
 {
 	return ft_name_of(field->names, base, ft_field_value(field, base));
 }
 
 /* Strings are as the line shows them, but that hex always has its 0x. */
-static char *put_field(char *p, bool csv, const struct step *step, const void *base)
+static __always_inline char *put_field(char *p, bool csv, const struct step *step, const void *base)
 {
 	const struct slot *slot = step->slot;
 	const struct ft_field *field = slot->field;
@@ -78,7 +78,7 @@ static char *put_field(char *p, bool csv, const struct step *step, const void *b
 	return ft_put_number(p, field->show == FT_BARE_HEX ? FT_HEX : field->show, value);
 }
 
-static char *put_name(char *p, const struct ft_field *field, const void *base)
+static __always_inline char *put_name(char *p, const struct ft_field *field, const void *base)
 {
 	const struct ft_name *name = ft_field_shown(field, base) ? name_of(field, base) : NULL;
 

@@ -34,6 +34,12 @@ def measure(argv: Sequence[str], runs: int = 3, env: Optional[dict[str, str]] = 
     return Cost(best, peak)
 
 
+def in_turns(commands: Sequence[Sequence[str]], runs: int) -> list[Cost]:
+    """The best run of each. They take turns, so that a slow spell of the machine hits them alike."""
+    rounds = [[measure(argv, runs=1) for argv in commands] for _ in range(runs)]
+    return [min(costs) for costs in zip(*rounds)]
+
+
 def row(what: str, ours: float, peer: Union[float, str, None], unit: str, target: str = "-") -> None:
     """A target is ">=15x" (peer over ours), "<=1.25x" (ours over peer), "<=68" (ours) or "-"."""
     print(what, ours, "-" if peer is None else peer, unit, target, sep="\t", flush=True)
