@@ -5,6 +5,7 @@
  */
 #include <stdint.h>
 
+#include "tools/fieldtrace/util/hash.h"
 #include "tools/fieldtrace/util/util.h"
 #include "tools/viewer/store.h"
 
@@ -60,10 +61,8 @@ static u32 keep(struct words *words, size_t len)
 /* Events such as sched_switch differ in many words, but the same few come again and again. */
 static u32 keep_once(struct store *store, const u32 *entry, size_t len)
 {
-	u32 hash = 0, *recent;
+	u32 hash = hash_words(entry, len * sizeof(u32)), *recent;
 
-	for (size_t i = 0; i < len; i++)
-		hash = ((hash + entry[i]) * 0x9e3779b1) ^ hash >> 15;
 	if (!store->recent)
 		store->recent = xcalloc(1 << RECENT_BITS, sizeof(u32));
 	recent = &store->recent[hash >> (32 - RECENT_BITS)];
