@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "tools/fieldtrace/commands.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/util.h"
 
 static bool is_input(const char *path, const struct selection *selection)
 {

@@ -7,8 +7,8 @@
 #ifndef FIELDTRACE_COMMANDS_H
 #define FIELDTRACE_COMMANDS_H
 
-#include "tools/fieldtrace/output/output.h"
-#include "tools/fieldtrace/stream.h"
+#include "tools/lib/stream/stream.h"
+#include "tools/lib/util/output.h"
 
 int report_main(int argc, char **argv);
 int summary_main(int argc, char **argv);

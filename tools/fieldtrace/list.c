@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The names that options take, for people and for shell completion. */
-#include "tools/fieldtrace/catalog.h"
 #include "tools/fieldtrace/commands.h"
-#include "tools/fieldtrace/filter/events.h"
-#include "tools/fieldtrace/filter/lookup.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/stream/filter/events.h"
+#include "tools/lib/stream/filter/lookup.h"
+#include "tools/lib/stream/item/catalog.h"
+#include "tools/lib/util/util.h"
 
 enum subject { EVENTS, KEYS, VALUES };
 

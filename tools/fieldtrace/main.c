@@ -6,8 +6,8 @@
 #include <fieldtrace/version.h>
 
 #include "tools/fieldtrace/commands.h"
-#include "tools/fieldtrace/util/typed.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/typed.h"
+#include "tools/lib/util/util.h"
 
 /* The viewer is a program of its own, so that this one needs no GTK. */
 static int viewer_main(int argc, char **argv)

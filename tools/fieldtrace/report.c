@@ -2,7 +2,7 @@
 #include "tools/fieldtrace/commands.h"
 #include "tools/fieldtrace/output/choice.h"
 #include "tools/fieldtrace/output/rows.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/util.h"
 
 enum format { TEXT, JSON, CSV };
 

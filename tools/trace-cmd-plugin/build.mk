@@ -8,5 +8,5 @@ $(PLUGIN_OBJECTS): FT_CFLAGS += -fPIC -fvisibility=hidden $(TRACEEVENT_CFLAGS)
 
 # Not linked to libtraceevent: it must use its host's copy, and perf may carry its own.
 $(PLUGIN): private LDLIBS += -shared
-$(PLUGIN): $(PLUGIN_OBJECTS) $(LIBFIELDTRACE)
+$(PLUGIN): $(PLUGIN_OBJECTS) $(LIBRECORD)
 	$(LINK)

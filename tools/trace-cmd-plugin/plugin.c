@@ -5,7 +5,7 @@
 #include <event-parse.h>
 #include <trace-seq.h>
 
-#include "tools/lib/binding.h"
+#include "tools/lib/record/binding.h"
 
 #define ENTRY_POINT	__attribute__((visibility("default")))
 

@@ -2,7 +2,7 @@
 /* Finding values that are far from their track's mean. */
 #include <math.h>
 
-#include "tools/fieldtrace/filter/key.h"
+#include "tools/lib/stream/filter/key.h"
 #include "tools/viewer/walk.h"
 
 /* Welford's running mean and sum of squares, of values less the first: 64 bits lose nothing. */
@@ -87,7 +87,7 @@ static bool is_anomaly(struct search *search, struct spot spot)
 struct spot search_anomaly(const struct view *view, struct anomaly *anomaly, bool backwards,
 			   char **error)
 {
-	struct hunt hunt = { anomaly, key_open(anomaly->field, view->timeline->stream, error), NULL };
+	struct hunt hunt = { anomaly, key_open(anomaly->field, stream_foreign_types(view->timeline->stream), error), NULL };
 	struct spot found = {};
 
 	if (!hunt.key)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Giving each item its track, its kind and its lane. */
-#include "tools/fieldtrace/util/times.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/times.h"
+#include "tools/lib/util/util.h"
 #include "tools/viewer/load.h"
 
 /* So many lanes are found, and their memory asked for, before any is written to. */

@@ -2,7 +2,7 @@
 /* The time axis and its grid. */
 #include <math.h>
 
-#include "tools/fieldtrace/util/times.h"
+#include "tools/lib/util/times.h"
 #include "tools/viewer/draw.h"
 #include "tools/viewer/units.h"
 

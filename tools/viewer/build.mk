@@ -4,16 +4,16 @@
 ifneq ($(shell $(PKG_CONFIG) --exists gtk+-3.0 && echo y),)
 
 VIEWER := $(O)/fieldtrace-view
-VIEWER_OBJECTS := $(call objects,$(wildcard tools/viewer/*.c))
+VIEWER_OBJECTS := $(call objects,$(sort $(shell find tools/viewer -name '*.c')))
 GTK_CFLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags gtk+-3.0))
 
 TOOLS += $(VIEWER)
 
-$(VIEWER_OBJECTS): FT_CFLAGS += $(COMMAND_CFLAGS) $(GTK_CFLAGS) \
+$(VIEWER_OBJECTS): FT_CFLAGS += $(LIBRARY_CFLAGS) $(GTK_CFLAGS) \
 	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68
 
-$(VIEWER): LDLIBS += $(COMMAND_LIBS) $(shell $(PKG_CONFIG) --libs gtk+-3.0)
-$(VIEWER): $(VIEWER_OBJECTS) $(LIBCOMMAND) $(LIBFIELDTRACE)
+$(VIEWER): LDLIBS += $(LIBRARY_LIBS) $(shell $(PKG_CONFIG) --libs gtk+-3.0)
+$(VIEWER): $(VIEWER_OBJECTS) $(LIBRARIES)
 	$(LINK)
 
 endif

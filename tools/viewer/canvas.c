@@ -2,7 +2,7 @@
 /* The picture in the window, its scroll bars, and the mouse. */
 #include <math.h>
 
-#include "tools/fieldtrace/util/times.h"
+#include "tools/lib/util/times.h"
 #include "tools/viewer/pick.h"
 #include "tools/viewer/window.h"
 

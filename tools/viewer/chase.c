@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Bringing up the tracks that have something in common with the selected event. */
-#include "tools/fieldtrace/filter/key.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/stream/filter/key.h"
+#include "tools/lib/util/util.h"
 #include "tools/viewer/walk.h"
 
 static bool has_bytes(const struct value *value)
@@ -58,7 +58,7 @@ bool search_chase(struct view *view, const char *field, char **error)
 		chase(view, NULL, NULL);
 		return true;
 	}
-	key = key_open(field, view->timeline->stream, error);
+	key = key_open(field, stream_foreign_types(view->timeline->stream), error);
 	if (!key)
 		return false;
 	item = spot_item(view->timeline, view->selected);

@@ -2,7 +2,7 @@
 /* The layout of a picture, and all that is around and over the marks. */
 #include <math.h>
 
-#include "tools/fieldtrace/util/times.h"
+#include "tools/lib/util/times.h"
 #include "tools/viewer/draw.h"
 #include "tools/viewer/units.h"
 

@@ -3,7 +3,7 @@
 #ifndef FIELDTRACE_VIEWER_FLAT_H
 #define FIELDTRACE_VIEWER_FLAT_H
 
-#include "tools/fieldtrace/item.h"
+#include "tools/lib/stream/item/item.h"
 
 /* A flat item's size is a multiple of this. */
 #define FLAT_ALIGN	16

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/fieldtrace/output/escape.h"
+#include "tools/lib/util/escape.h"
 #include "tools/viewer/kind.h"
 
 /* Opcodes from here on depend on the link. */

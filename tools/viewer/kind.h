@@ -5,8 +5,8 @@
 
 #include <glib.h>
 
-#include "tools/fieldtrace/track.h"
-#include "tools/fieldtrace/util/table.h"
+#include "tools/lib/analysis/track.h"
+#include "tools/lib/util/table.h"
 
 /* In the order of the legend. */
 enum style { STYLE_NAK, STYLE_RNR, STYLE_RESENT, STYLE_LOSS, STYLE_POINT, STYLE_BAR };

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdint.h>
 
-#include "tools/fieldtrace/util/times.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/times.h"
+#include "tools/lib/util/util.h"
 #include "tools/viewer/lane.h"
 
 /* Growth is slow because, with many lanes, the room to spare is resident too. */

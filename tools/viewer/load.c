@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading the files, with the summary's verdict on each item. */
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/util.h"
 #include "tools/viewer/load.h"
 
 #define BATCHES		16

@@ -3,7 +3,7 @@
 #ifndef FIELDTRACE_VIEWER_LOAD_H
 #define FIELDTRACE_VIEWER_LOAD_H
 
-#include "tools/fieldtrace/summary/summary.h"
+#include "tools/lib/analysis/summary.h"
 #include "tools/viewer/timeline.h"
 
 #define BATCH_ITEMS	1024

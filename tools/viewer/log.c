@@ -2,7 +2,7 @@
 /* --log: what the window shows, as a JSON object a line, for scripts that drive it. */
 #include <stdio.h>
 
-#include "tools/fieldtrace/output/escape.h"
+#include "tools/lib/util/escape.h"
 #include "tools/viewer/window.h"
 
 #define TRACKS_MAX	100

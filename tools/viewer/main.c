@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/util.h"
 #include "tools/viewer/snapshot.h"
 #include "tools/viewer/window.h"
 

@@ -2,7 +2,7 @@
 /* Which mark a click is meant for. */
 #include <math.h>
 
-#include "tools/fieldtrace/util/times.h"
+#include "tools/lib/util/times.h"
 #include "tools/viewer/pick.h"
 
 static s64 distance(struct spot spot, s64 time)

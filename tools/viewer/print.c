@@ -3,7 +3,7 @@
 #include <cairo-svg.h>
 #include <errno.h>
 
-#include "tools/fieldtrace/output/output.h"
+#include "tools/lib/util/output.h"
 #include "tools/viewer/draw.h"
 
 static bool ends_in(const char *path, const char *ending)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdint.h>
 
-#include "tools/fieldtrace/filter/filter.h"
-#include "tools/fieldtrace/util/times.h"
+#include "tools/lib/stream/filter/filter.h"
+#include "tools/lib/util/times.h"
 #include "tools/viewer/walk.h"
 
 static bool precedes(struct spot a, struct spot b)
@@ -97,7 +97,7 @@ struct spot search_filter(const struct view *view, const char *filter, bool back
 		return search_lanes(&search);
 	search.lane_wanted = search_has_items;
 	search.matches = passes_filter;
-	search.context = filter_compile(filter, view->timeline->stream, error);
+	search.context = filter_compile(filter, stream_foreign_types(view->timeline->stream), error);
 	if (search.context) {
 		found = search_lanes(&search);
 		filter_free(search.context);

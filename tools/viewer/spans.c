@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Bars and losses. Where they outnumber pixels, a cell shows the share of its time under them. */
-#include "tools/fieldtrace/util/times.h"
+#include "tools/lib/util/times.h"
 #include "tools/viewer/plotter.h"
 
 #define LOSS_CELL	4

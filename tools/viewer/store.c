@@ -5,8 +5,8 @@
  */
 #include <stdint.h>
 
-#include "tools/fieldtrace/util/hash.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/hash.h"
+#include "tools/lib/util/util.h"
 #include "tools/viewer/store.h"
 
 /* Counters drift, so a base grows stale. */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdint.h>
 
-#include "tools/fieldtrace/util/times.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/times.h"
+#include "tools/lib/util/util.h"
 #include "tools/viewer/timeline.h"
 #include "tools/viewer/units.h"
 

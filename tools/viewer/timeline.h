@@ -7,7 +7,7 @@
 #ifndef FIELDTRACE_VIEWER_TIMELINE_H
 #define FIELDTRACE_VIEWER_TIMELINE_H
 
-#include "tools/fieldtrace/stream.h"
+#include "tools/lib/stream/stream.h"
 #include "tools/viewer/lane.h"
 
 struct row {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdio.h>
 
-#include "tools/fieldtrace/util/times.h"
+#include "tools/lib/util/times.h"
 #include "tools/viewer/units.h"
 
 s64 unit_for(s64 time)

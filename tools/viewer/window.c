@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The window's life: a progress bar while the files are read, then the timeline. */
-#include "tools/fieldtrace/filter/key.h"
-#include "tools/fieldtrace/util/times.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/stream/filter/key.h"
+#include "tools/lib/util/times.h"
+#include "tools/lib/util/util.h"
 #include "tools/viewer/snapshot.h"
 #include "tools/viewer/units.h"
 #include "tools/viewer/window.h"

@@ -3,7 +3,7 @@
 #include <glob.h>
 
 #include "tools/fieldtrace/doctor/doctor.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/util.h"
 
 #define DEVICES		"/sys/class/infiniband"
 

@@ -8,8 +8,8 @@
 
 #include "tools/fieldtrace/commands.h"
 #include "tools/fieldtrace/doctor/doctor.h"
-#include "tools/fieldtrace/output/escape.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/escape.h"
+#include "tools/lib/util/util.h"
 
 #define TEXT_MAX	(2 * PATH_MAX)
 

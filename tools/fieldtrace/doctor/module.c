@@ -9,7 +9,7 @@
 #include <fieldtrace/version.h>
 
 #include "tools/fieldtrace/doctor/doctor.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/util.h"
 
 #define SECURE_BOOT	"/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c"
 #define SIGNATURE_END	"~Module signature appended~\n"

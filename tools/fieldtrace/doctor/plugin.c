@@ -6,7 +6,7 @@
 #include <event-parse.h>
 
 #include "tools/fieldtrace/doctor/doctor.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/util.h"
 
 #define PLUGIN	"plugin_fieldtrace.so"
 

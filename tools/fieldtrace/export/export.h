@@ -2,8 +2,8 @@
 #ifndef FIELDTRACE_EXPORT_H
 #define FIELDTRACE_EXPORT_H
 
-#include "tools/fieldtrace/output/output.h"
-#include "tools/fieldtrace/stream.h"
+#include "tools/lib/stream/stream.h"
+#include "tools/lib/util/output.h"
 
 /* Each writes all of @stream. */
 void export_pcapng(struct stream *stream, struct output *out);

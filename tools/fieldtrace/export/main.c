@@ -4,7 +4,7 @@
 
 #include "tools/fieldtrace/commands.h"
 #include "tools/fieldtrace/export/export.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/util.h"
 
 enum format { PCAPNG, PERFETTO };
 

@@ -5,10 +5,10 @@
 #include <fieldtrace/version.h>
 
 #include "tools/fieldtrace/export/export.h"
-#include "tools/fieldtrace/input/capture/formats.h"
-#include "tools/fieldtrace/util/table.h"
-#include "tools/fieldtrace/util/times.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/stream/input/capture/formats.h"
+#include "tools/lib/util/table.h"
+#include "tools/lib/util/times.h"
+#include "tools/lib/util/util.h"
 
 #define ZEROS	"Headers only, with true lengths. Bytes that the source did not hold are zero: " \
 		"MAC addresses, unless it was an Ethernet capture; and from a trace, " \

@@ -4,11 +4,11 @@
  * process, and each track is a thread of it.
  */
 #include "tools/fieldtrace/export/export.h"
-#include "tools/fieldtrace/output/escape.h"
 #include "tools/fieldtrace/output/rows.h"
-#include "tools/fieldtrace/track.h"
-#include "tools/fieldtrace/util/times.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/analysis/track.h"
+#include "tools/lib/util/escape.h"
+#include "tools/lib/util/times.h"
+#include "tools/lib/util/util.h"
 
 /* Past every process's number, since a thread that shares one is taken for its main thread. */
 #define FIRST_THREAD	1000000

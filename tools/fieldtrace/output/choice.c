@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <sys/stat.h>
 
-#include "tools/fieldtrace/filter/events.h"
 #include "tools/fieldtrace/output/choice.h"
-#include "tools/fieldtrace/util/typed.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/stream/filter/events.h"
+#include "tools/lib/util/typed.h"
+#include "tools/lib/util/util.h"
 
 /* These stand for many types each, of which a file holds few. */
 #define VARIED_KINDS	(KIND_BIT(FT_KIND_MAD_DETAIL) | KIND_BIT(FT_KIND_OTHER))
@@ -88,7 +88,7 @@ static void assume(struct columns *columns, struct stream *stream, u32 kinds, co
 	bool foreign = kinds & KIND_BIT(FT_KIND_OTHER);
 	const struct ft_type *type;
 	char *error = NULL;
-	struct events *events = list ? events_compile(list, stream, &error) : NULL;
+	struct events *events = list ? events_compile(list, stream_foreign_types(stream), &error) : NULL;
 	u32 keys = kinds & KIND_BIT(FT_KIND_ROCE) ? 1 << KEY_FRAME : 0;
 
 	if (foreign)
@@ -142,7 +142,7 @@ static char *choose_named(struct columns *columns, struct stream *stream, const 
 	struct column *column;
 
 	if (!columns_find(columns, name))
-		for (unsigned int i = 0; (type = stream_foreign_type(stream, i)); i++)
+		for (unsigned int i = 0; (type = foreign_type_at(stream_foreign_types(stream), i)); i++)
 			columns_of_foreign(columns, type);
 	column = columns_find(columns, name);
 	choose_column(columns, column);

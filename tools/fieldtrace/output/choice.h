@@ -4,7 +4,7 @@
 #define FIELDTRACE_CHOICE_H
 
 #include "tools/fieldtrace/output/columns.h"
-#include "tools/fieldtrace/stream.h"
+#include "tools/lib/stream/stream.h"
 
 /* The keys in @list. Returns NULL, or a message that the caller frees. */
 char *choose_listed(struct columns *columns, struct stream *stream, const char *list);

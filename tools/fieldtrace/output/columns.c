@@ -2,7 +2,7 @@
 #include <ctype.h>
 
 #include "tools/fieldtrace/output/columns.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/util.h"
 
 /* What a double, and so jq, holds exactly. */
 #define EXACT_BITS	53

@@ -3,8 +3,8 @@
 #ifndef FIELDTRACE_COLUMNS_H
 #define FIELDTRACE_COLUMNS_H
 
-#include "tools/fieldtrace/catalog.h"
-#include "tools/fieldtrace/util/table.h"
+#include "tools/lib/stream/item/catalog.h"
+#include "tools/lib/util/table.h"
 
 #define COLUMN_NAME_MAX	64
 #define CHOSEN_MAX	65536

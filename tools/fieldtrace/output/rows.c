@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/fieldtrace/output/escape.h"
 #include "tools/fieldtrace/output/rows.h"
 #include "tools/fieldtrace/output/shape.h"
-#include "tools/fieldtrace/util/times.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/escape.h"
+#include "tools/lib/util/times.h"
+#include "tools/lib/util/util.h"
 
 /*
  * A foreign event's value is cut at the first, and its fields are left out past

@@ -4,7 +4,7 @@
 #define FIELDTRACE_ROWS_H
 
 #include "tools/fieldtrace/output/columns.h"
-#include "tools/fieldtrace/output/output.h"
+#include "tools/lib/util/output.h"
 
 /* No row is longer, which leaves some of output_room() for what goes around it. */
 #define ROW_MAX	(OUTPUT_ROOM_MAX - 65536)

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "tools/fieldtrace/output/shape.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/util/util.h"
 
 struct draft {
 	bool csv;

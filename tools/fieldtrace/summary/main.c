@@ -2,8 +2,8 @@
 #include <stdint.h>
 
 #include "tools/fieldtrace/commands.h"
-#include "tools/fieldtrace/stream.h"
-#include "tools/fieldtrace/summary/state.h"
+#include "tools/lib/analysis/state.h"
+#include "tools/lib/stream/stream.h"
 
 #define ROWS_SHOWN	20
 

@@ -4,5 +4,5 @@
 FIELD_TOOLS := $(addprefix $(O)/field-,reference bounds) $(O)/oa-versions
 TEST_TOOLS += $(FIELD_TOOLS)
 
-$(FIELD_TOOLS): $(O)/%: $(O)/obj/tools/testing/fields/%.o $(LIBFIELDTRACE)
+$(FIELD_TOOLS): $(O)/%: $(O)/obj/tools/testing/fields/%.o $(LIBRECORD)
 	$(LINK)

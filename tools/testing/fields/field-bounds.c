@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "tools/lib/binding.h"
+#include "tools/lib/record/binding.h"
 
 #define ESCAPED		4	/* \xNN */
 #define SLACK		sizeof(struct ft_name)

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <stdio.h>
 
-#include "tools/lib/record.h"
+#include "tools/lib/record/record.h"
 
 enum { KEY_WIDTH = 44, FORM_WIDTH = 20, FILTER_WIDTH = 16 };
 

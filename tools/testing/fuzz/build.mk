@@ -4,11 +4,11 @@
 FUZZERS := $(addprefix $(O)/fuzz-,file record filter)
 FUZZ_OBJECTS := $(call objects,$(wildcard tools/testing/fuzz/*.c))
 
-$(FUZZ_OBJECTS): FT_CFLAGS += $(COMMAND_CFLAGS)
+$(FUZZ_OBJECTS): FT_CFLAGS += $(LIBRARY_CFLAGS)
 
-$(FUZZERS): private LDLIBS += -fsanitize=fuzzer -Wl,--wrap=guarded $(COMMAND_LIBS)
+$(FUZZERS): private LDLIBS += -fsanitize=fuzzer -Wl,--wrap=guarded $(LIBRARY_LIBS)
 $(FUZZERS): $(O)/fuzz-%: $(O)/obj/tools/testing/fuzz/%.o $(O)/obj/tools/testing/fuzz/common.o \
-			 $(LIBCOMMAND) $(LIBFIELDTRACE)
+			 $(LIBCOMMAND) $(LIBRARIES)
 	$(LINK)
 
 fuzzers: $(FUZZERS)

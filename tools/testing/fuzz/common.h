@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "tools/fieldtrace/item.h"
+#include "tools/lib/stream/item/item.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -5,8 +5,8 @@
 #include "tools/fieldtrace/export/export.h"
 #include "tools/fieldtrace/output/choice.h"
 #include "tools/fieldtrace/output/rows.h"
-#include "tools/fieldtrace/summary/summary.h"
-#include "tools/fieldtrace/track.h"
+#include "tools/lib/analysis/summary.h"
+#include "tools/lib/analysis/track.h"
 #include "tools/testing/fuzz/common.h"
 
 static void take_text(struct stream *stream)
@@ -74,7 +74,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		take_summary(stream);
 	else
 		take_text(stream);
-	stream_foreign_type(stream, 0);
+	foreign_type_at(stream_foreign_types(stream), 0);
 	stream_finish(stream);
 	stream_close(stream);
 	return 0;

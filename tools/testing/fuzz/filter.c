@@ -2,10 +2,10 @@
 /* What people type: a filter, a list of events, a time. FIELDTRACE_SAMPLE has events to try. */
 #include <stdlib.h>
 
-#include "tools/fieldtrace/filter/events.h"
-#include "tools/fieldtrace/filter/filter.h"
-#include "tools/fieldtrace/util/times.h"
-#include "tools/fieldtrace/util/util.h"
+#include "tools/lib/stream/filter/events.h"
+#include "tools/lib/stream/filter/filter.h"
+#include "tools/lib/util/times.h"
+#include "tools/lib/util/util.h"
 #include "tools/testing/fuzz/common.h"
 
 #define SAMPLES_MAX	64
@@ -41,7 +41,7 @@ static void load_samples(void)
 static void try_filter(const char *text)
 {
 	char *error = NULL;
-	struct filter *filter = filter_compile(text, stream, &error);
+	struct filter *filter = filter_compile(text, stream_foreign_types(stream), &error);
 
 	if (!filter == !error)
 		abort();
@@ -73,7 +73,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	try_filter(text);
 	try_time(text);
 	if (size < 32)
-		events_free(events_compile(text, stream, &error));
+		events_free(events_compile(text, stream_foreign_types(stream), &error));
 	free(error);
 	free(text);
 	return 0;

@@ -5,9 +5,9 @@
  */
 #include <stdlib.h>
 
-#include "tools/fieldtrace/catalog.h"
 #include "tools/fieldtrace/export/export.h"
 #include "tools/fieldtrace/output/rows.h"
+#include "tools/lib/stream/item/catalog.h"
 #include "tools/testing/fuzz/common.h"
 
 enum { AS_MAD = FIELDTRACE_LINK_ETHERNET + 1, AS_OA, AS_RECORD };

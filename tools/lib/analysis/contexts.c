@@ -1,0 +1,262 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * GPU time by context. The time from one OA report to the next belongs to the
+ * context of the first. It is measured in the reports' own ticks, since the
+ * kernel's events bear the time when a batch was read.
+ */
+#include <math.h>
+
+#include "tools/lib/analysis/families.h"
+
+#define REASONS		7
+#define STRETCHES_KEPT	1000
+
+/* Contexts have 32 bits, and FT_OA_NO_CONTEXT is one of them. */
+#define UNKNOWN		(1ULL << 32)
+
+struct stretch {
+	s64 start, end;
+	u64 ticks;
+};
+
+struct gpu {
+	struct gpu_key {
+		const struct source *source;
+		const char *instance;
+		char dev[FIELDTRACE_NAME_SIZE];
+	} key;
+	struct context *current;
+	u64 timestamp, ticks;
+	s64 time;
+	u32 epoch;
+	bool own_time;		/* its events are placed at the GPU's time */
+	bool broken;		/* reports were lost since the last */
+	bool in_stretch;
+	u64 reports_lost, buffers_lost, stretch_count;
+	struct moment first_loss;
+	struct stretch *stretches;
+};
+
+struct context {
+	struct context_key {
+		struct gpu *gpu;
+		u64 id;
+	} key;
+	u64 reports, ticks;
+	s64 time;
+	u64 reasons[REASONS + 1];	/* the last is for reports with none */
+	u32 number;
+};
+
+struct contexts {
+	struct table gpus, contexts;
+};
+
+static void init(struct summary *s)
+{
+	s->contexts = xcalloc(1, sizeof(*s->contexts));
+	s->contexts->gpus = TABLE_OF(struct gpu);
+	s->contexts->contexts = TABLE_OF(struct context);
+}
+
+static void release(struct summary *s)
+{
+	struct gpu *gpu;
+
+	for_each_entry(gpu, &s->contexts->gpus)
+		free(gpu->stretches);
+	table_free(&s->contexts->gpus);
+	table_free(&s->contexts->contexts);
+	free(s->contexts);
+}
+
+static struct gpu *gpu_of(struct summary *s, const struct item *item, const char *dev)
+{
+	struct gpu_key key = { .source = item->source, .instance = item->instance };
+	struct gpu *gpu;
+
+	memcpy(key.dev, dev, strnlen(dev, sizeof(key.dev)));
+	gpu = table_get(&s->contexts->gpus, &key, NULL);
+	gpu->own_time = item->cpu < 0;
+	return gpu;
+}
+
+static struct context *context_of(struct summary *s, struct gpu *gpu, u64 id)
+{
+	struct context_key key = { gpu, id };
+	struct context *context = gpu->current;
+
+	if (context && context->key.id == id)
+		return context;
+	context = table_get(&s->contexts->contexts, &key, NULL);
+	context->number = context->number ?: s->contexts->contexts.count;
+	return context;
+}
+
+static void extend_stretch(struct gpu *gpu, s64 time, u64 ticks)
+{
+	if (!gpu->in_stretch && gpu->stretch_count++ < STRETCHES_KEPT) {
+		gpu->stretches = xgrow(gpu->stretches, gpu->stretch_count - 1, sizeof(struct stretch));
+		gpu->stretches[gpu->stretch_count - 1] = (struct stretch){ .start = gpu->time };
+	}
+	if (gpu->stretch_count <= STRETCHES_KEPT) {
+		gpu->stretches[gpu->stretch_count - 1].end = time;
+		gpu->stretches[gpu->stretch_count - 1].ticks += ticks;
+	}
+}
+
+static void pass_time(struct summary *s, struct gpu *gpu, u64 timestamp)
+{
+	struct context *context = gpu->broken ? context_of(s, gpu, UNKNOWN) : gpu->current;
+	u64 ticks = timestamp - gpu->timestamp;
+
+	if (!((timestamp | gpu->timestamp) >> 32))
+		ticks = (u32)ticks;
+	else if (timestamp < gpu->timestamp)
+		ticks = 0;
+	context->ticks += ticks;
+	context->time = time_add(context->time, time_sub(s->now.time, gpu->time));
+	gpu->ticks += ticks;
+	if (gpu->broken || gpu->in_stretch)
+		extend_stretch(gpu, s->now.time, ticks);
+	gpu->in_stretch |= gpu->broken;
+}
+
+/* From DG2 to Meteor Lake, only the report of a switch says which context runs. */
+static bool names_context(const struct ft_oa_report_rec *rec)
+{
+	return rec->ver < 1255 || rec->ver >= 2000 || rec->reason & FT_OA_CONTEXT_SWITCH ||
+	       rec->ctx != FT_OA_NO_CONTEXT;
+}
+
+static void add_report(struct summary *s, struct gpu *gpu, const struct ft_oa_report_rec *rec)
+{
+	gpu->broken |= gpu->epoch != s->epoch && gpu->current;
+	if (gpu->current)
+		pass_time(s, gpu, rec->timestamp);
+	if (names_context(rec)) {
+		gpu->current = context_of(s, gpu, rec->ctx);
+		gpu->in_stretch = false;
+	} else if (gpu->broken || !gpu->current) {
+		gpu->current = context_of(s, gpu, UNKNOWN);
+	}
+	gpu->broken = false;
+	gpu->epoch = s->epoch;
+	gpu->timestamp = rec->timestamp;
+	gpu->time = s->now.time;
+
+	gpu->current->reports++;
+	for (u32 set = rec->reason & ((1U << REASONS) - 1) ?: 1U << REASONS; set; set &= set - 1)
+		gpu->current->reasons[__builtin_ctz(set)]++;
+}
+
+void contexts_add(struct summary *s, const struct item *item)
+{
+	const struct ft_oa_report_rec *report = item->event.rec;
+	const struct ft_oa_lost_rec *lost = item->event.rec;
+	bool is_report = item->event.type->kind == FT_KIND_OA_REPORT;
+	struct gpu *gpu = gpu_of(s, item, is_report ? report->dev : lost->dev);
+
+	if (is_report && !report->defect) {
+		add_report(s, gpu, report);
+		return;
+	}
+	gpu->broken = true;
+	if (!gpu->first_loss.source)
+		gpu->first_loss = s->now;
+	if (!is_report && lost->lost == FIELDTRACE_OA_BUFFER_LOST)
+		gpu->buffers_lost++;
+	else
+		gpu->reports_lost++;
+}
+
+static struct words as_gpu(const struct gpu *gpu)
+{
+	return as_device(gpu->key.source, gpu->key.dev, sizeof(gpu->key.dev));
+}
+
+static void judge(struct summary *s, struct gpu *gpu)
+{
+	struct context_key key = { gpu, UNKNOWN };
+	const struct context *unknown = table_find(&s->contexts->contexts, &key);
+	struct words what = {}, effect = {};
+
+	if (gpu->reports_lost)
+		what = words("reports %s%s", as_times(gpu->reports_lost).text,
+			     gpu->buffers_lost ? " and " : "");
+	if (gpu->buffers_lost)
+		what = words("%sits whole buffer %s", what.text, as_times(gpu->buffers_lost).text);
+	if (unknown && gpu->ticks)
+		effect = words(", so the context is unknown for %s, %.1f%% of the time",
+			       (gpu->own_time ? as_time(unknown->time) :
+				as_count(unknown->ticks, "tick")).text,
+			       100.0 * unknown->ticks / gpu->ticks);
+	add_finding(s, SEVERITY_WARNING, "oa-lost", &gpu->first_loss, "%s: the OA stream lost %s%s",
+		    as_gpu(gpu).text, what.text, effect.text);
+}
+
+static void finish(struct summary *s)
+{
+	struct gpu *gpu;
+
+	for_each_entry(gpu, &s->contexts->gpus)
+		if (gpu->first_loss.source)
+			judge(s, gpu);
+}
+
+static int longest_first(const void *left, const void *right)
+{
+	const struct context *a = *(void *const *)left, *b = *(void *const *)right;
+
+	return DESCENDING(a->ticks, b->ticks) ?: DESCENDING(b->number, a->number);
+}
+
+static void put_stretches(struct sheet *sheet, const struct gpu *gpu)
+{
+	sheet_nest(sheet, "stretches", '[');
+	for (u64 i = 0; i < gpu->stretch_count && i < STRETCHES_KEPT; i++) {
+		sheet_nest(sheet, NULL, '{');
+		sheet_moment(sheet, "start", NULL, gpu->stretches[i].start);
+		sheet_moment(sheet, "end", NULL, gpu->stretches[i].end);
+		sheet_count(sheet, "ticks", NULL, gpu->stretches[i].ticks);
+		sheet_unnest(sheet, '}');
+	}
+	sheet_unnest(sheet, ']');
+}
+
+static void put_row(struct sheet *sheet, const struct context *context)
+{
+#define REASON_NAME(flag, name)	name,
+	static const char *const reasons[REASONS + 1] = { FT_OA_REASONS(REASON_NAME) "unknown" };
+	const struct gpu *gpu = context->key.gpu;
+	u64 id = context->key.id;
+
+	sheet_text(sheet, "dev", "gpu", as_gpu(gpu).text);
+	sheet_text(sheet, "ctx", "context", id == UNKNOWN ? "unknown" :
+		   id == FT_OA_NO_CONTEXT ? "none" : words("0x%08llx", id).text);
+	sheet_share(sheet, "share", "share", gpu->ticks ? (double)context->ticks / gpu->ticks : NAN);
+	sheet_duration(sheet, "time_ns", "time", gpu->own_time ? context->time : -1);
+	sheet_count(sheet, "ticks", "ticks", context->ticks);
+	sheet_count(sheet, "reports", "reports", context->reports);
+	sheet_nest(sheet, "reasons", '{');
+	for (int i = 0; i <= REASONS; i++)
+		sheet_faults(sheet, context->reasons[i] ? reasons[i] : NULL, reasons[i],
+			     context->reasons[i]);
+	sheet_unnest(sheet, '}');
+	sheet_faults(sheet, NULL, "stretches", id == UNKNOWN ? gpu->stretch_count : 0);
+	if (id == UNKNOWN)
+		put_stretches(sheet, gpu);
+}
+
+static void print(struct summary *s, struct sheet *sheet)
+{
+	void **rows = sheet_sort(&s->contexts->contexts, longest_first);
+
+	sheet_begin(sheet, "contexts", "GPU contexts");
+	for (u32 i = 0; i < s->contexts->contexts.count; i++)
+		if (sheet_row(sheet))
+			put_row(sheet, rows[i]);
+	free(rows);
+}
+
+const struct family context_family = { init, finish, print, release };

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Percentiles: exact for up to 512 durations, and within 1.6% for more. */
+#ifndef FIELDTRACE_SUMMARY_LATENCY_H
+#define FIELDTRACE_SUMMARY_LATENCY_H
+
+#include "tools/lib/analysis/sheet.h"
+
+#define LATENCY_EXACT	512
+
+struct latency {
+	u64 count;
+	s64 max;
+	u32 *values;		/* the durations as floats, or a count for each bucket */
+};
+
+void latency_add(struct latency *latency, s64 ns);
+void latency_clear(struct latency *latency);
+
+/* Three cells: p50, p99 and max. */
+void latency_print(struct latency *latency, struct sheet *sheet);
+
+#endif

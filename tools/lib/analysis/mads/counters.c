@@ -1,0 +1,324 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Port counters, from the replies of performance management agents. */
+#include "tools/lib/analysis/families.h"
+
+#define CAPABILITY_XMIT_WAIT		(1U << 12)
+#define CAPABILITY2_MORE_EXTENDED	(1U << 1)
+
+struct column {
+	const char *name;
+	u16 offset;
+	u8 size, width;
+	bool decimal;
+};
+
+#define COLUMN(r, name, type, bit, width, show, ...)				\
+	{ #name, offsetof(r, name), sizeof(type), width, FT_##show == FT_DEC },
+#define COLUMNS(event, class, attr, name, TABLE)				\
+	static const struct column event##_columns[] = {			\
+		TABLE(COLUMN, FT_ROW_SKIP, FT_ROW_SKIP, struct ft_##event##_rec)	\
+	};
+FT_PMA_ATTRIBUTES(COLUMNS)
+
+#define ATTRIBUTE(event, class, attr, name, TABLE)				\
+	[FT_DETAIL_##event] = { name, event##_columns, ARRAY_SIZE(event##_columns), attr },
+static const struct attribute {
+	const char *name;
+	const struct column *columns;
+	unsigned int count;
+	u16 id;
+} attributes[FT_DETAIL_NONE] = { FT_PMA_ATTRIBUTES(ATTRIBUTE) };
+
+struct counter {
+	u64 first, last, change;
+	struct moment rose, saturated;
+	bool read;
+};
+
+/* One attribute of one port. */
+struct block {
+	struct block_key {
+		const char *target;
+		u32 port, detail;
+	} key;
+	u64 reads;
+	u64 resets_seen;	/* its target's, as of the last read */
+	const struct resetter *resetter;	/* the last */
+	u64 resets;
+	u64 falls;		/* with no reset to explain them */
+	struct moment first, last, first_fall;
+	u32 epoch;
+	struct counter *counters;
+};
+
+struct target {
+	const char *key;
+	u64 resets;
+	/* From its ClassPortInfo. What an agent does not support may hold anything. */
+	bool lacks_xmit_wait, lacks_more_extended;
+};
+
+struct resetter {
+	struct resetter_key {
+		struct parties parties;
+		u32 port, attr;
+	} key;
+	u64 count;
+	struct moment first;
+};
+
+struct counters {
+	struct table blocks, targets, resetters;
+};
+
+static void init(struct summary *s)
+{
+	s->counters = xcalloc(1, sizeof(*s->counters));
+	s->counters->blocks = TABLE_OF(struct block);
+	s->counters->targets = TABLE_OF(struct target);
+	s->counters->resetters = TABLE_OF(struct resetter);
+}
+
+static void release(struct summary *s)
+{
+	struct block *block;
+
+	for_each_entry(block, &s->counters->blocks)
+		free(block->counters);
+	table_free(&s->counters->blocks);
+	table_free(&s->counters->targets);
+	table_free(&s->counters->resetters);
+	free(s->counters);
+}
+
+/* Every attribute of counters begins with PortSelect. Its other decimal fields are the counters. */
+static bool holds_counters(const struct attribute *attribute)
+{
+	return attribute->count && !strcmp(attribute->columns[0].name, "PortSelect");
+}
+
+static u64 value_of(const struct column *column, const struct item *item)
+{
+	return ft_load((const u8 *)item->event.rec + column->offset, column->size, FT_HOST);
+}
+
+static const struct attribute *attribute_of(u16 id)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(attributes); i++)
+		if (attributes[i].id == id && holds_counters(&attributes[i]))
+			return &attributes[i];
+	return NULL;
+}
+
+int counters_port_to_reset(const struct item *item)
+{
+	const struct attribute *attribute = &attributes[detail_of(item)];
+
+	for (unsigned int i = 0; i < attribute->count; i++)
+		if (!attribute->columns[i].decimal && value_of(&attribute->columns[i], item))
+			return (int)value_of(&attribute->columns[0], item);
+	return RESETS_NOTHING;
+}
+
+void counters_reset(struct summary *s, const struct parties *parties, u16 attr, int port,
+		    const struct moment *at)
+{
+	struct resetter_key key = { *parties, port, attr };
+	const struct attribute *attribute = attribute_of(attr);
+	struct resetter *resetter;
+	struct block_key which;
+	struct block *block;
+
+	if (!attribute || port == RESETS_NOTHING)
+		return;
+	((struct target *)table_get(&s->counters->targets, &parties->target, NULL))->resets++;
+	resetter = table_get(&s->counters->resetters, &key, NULL);
+	if (!resetter->count++)
+		resetter->first = *at;
+	if (port == RESETS_UNKNOWN_PORT)
+		return;
+	which = (struct block_key){ parties->target, port, attribute - attributes };
+	block = table_get(&s->counters->blocks, &which, NULL);
+	block->resets++;
+	block->resetter = resetter;
+}
+
+/* True if it fell. PerfMgt counters stop at their top, and never wrap. */
+static bool read_counter(struct summary *s, struct counter *counter, const struct column *column,
+			 u64 value)
+{
+	bool fell = value < counter->last;
+
+	if (!counter->read)
+		counter->first = value;
+	else
+		counter->change += fell ? value : value - counter->last;
+	if (counter->change && !counter->rose.source)
+		counter->rose = s->now;
+	if (value == ~0ULL >> (64 - column->width) && !counter->saturated.source)
+		counter->saturated = s->now;
+	counter->last = value;
+	counter->read = true;
+	return fell;
+}
+
+static bool is_supported(const struct target *target, enum ft_mad_detail detail,
+			 const struct column *column)
+{
+	if (detail == FT_DETAIL_pma_counters && target->lacks_xmit_wait)
+		return column->offset != offsetof(struct ft_pma_counters_rec, PortXmitWait);
+	if (detail == FT_DETAIL_pma_counters_ext && target->lacks_more_extended)
+		return column->offset < offsetof(struct ft_pma_counters_ext_rec, CounterSelect2);
+	return true;
+}
+
+static void read_capabilities(struct target *target, const struct ft_pma_class_port_info_rec *info)
+{
+	target->lacks_xmit_wait = !(info->CapabilityMask & CAPABILITY_XMIT_WAIT);
+	target->lacks_more_extended = !(info->CapabilityMask2 & CAPABILITY2_MORE_EXTENDED);
+}
+
+void counters_read(struct summary *s, const char *target, const struct item *item)
+{
+	const struct attribute *attribute = &attributes[detail_of(item)];
+	struct target *known = table_get(&s->counters->targets, &target, NULL);
+	struct block_key key;
+	struct block *block;
+	bool fell = false;
+
+	if (detail_of(item) == FT_DETAIL_pma_class_port_info)
+		read_capabilities(known, item->event.rec);
+	if (!holds_counters(attribute))
+		return;
+	key = (struct block_key){ target, value_of(attribute->columns, item), detail_of(item) };
+	block = table_get(&s->counters->blocks, &key, NULL);
+	if (!block->reads) {
+		block->counters = xcalloc(attribute->count, sizeof(*block->counters));
+		block->first = s->now;
+	}
+	for (unsigned int i = 1; i < attribute->count; i++) {
+		const struct column *column = &attribute->columns[i];
+
+		if (column->decimal && is_supported(known, key.detail, column))
+			fell |= read_counter(s, &block->counters[i], column, value_of(column, item));
+	}
+	if (block->epoch != s->epoch)
+		block->falls = 0;
+	else if (fell && known->resets == block->resets_seen && !block->falls++)
+		block->first_fall = s->now;
+	block->epoch = s->epoch;
+	block->resets_seen = known->resets;
+	block->last = s->now;
+	block->reads++;
+}
+
+static bool counts_errors(const struct column *column)
+{
+	static const char *const signs[] = { "Error", "Discard", "Dropped", "Downed", "Unknown" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
+		if (strstr(column->name, signs[i]))
+			return true;
+	return false;
+}
+
+static s64 span_of(const struct block *block)
+{
+	if (!same_clock(block->first.source, block->first.time, block->last.time))
+		return 0;
+	return time_sub(block->last.time, block->first.time);
+}
+
+static void judge(struct summary *s, const struct block *block)
+{
+	const struct attribute *attribute = &attributes[block->key.detail];
+	struct words port = words("%s port %u", block->key.target, block->key.port);
+
+	for (unsigned int i = 1; block->reads && i < attribute->count; i++) {
+		const struct counter *counter = &block->counters[i];
+		const struct column *column = &attribute->columns[i];
+
+		if (counter->change && counts_errors(column))
+			add_finding(s, SEVERITY_WARNING, "counter-rose", &counter->rose,
+				    "%s: %s rose by %llu in %s, to %llu", port.text, column->name,
+				    counter->change, as_time(span_of(block)).text, counter->last);
+		if (counter->saturated.source)
+			add_finding(s, SEVERITY_WARNING, "counter-saturated", &counter->saturated,
+				    "%s: %s is saturated at %llu in %s, and counts nothing until it is reset",
+				    port.text, column->name, ~0ULL >> (64 - column->width),
+				    attribute->name);
+	}
+	if (block->falls && block->epoch == s->epoch)
+		add_finding(s, SEVERITY_NOTE, "counter-reset", &block->first_fall,
+			    "%s: %s fell %s, reset by someone who is not in this trace", port.text,
+			    attribute->name, as_times(block->falls).text);
+}
+
+static void finish(struct summary *s)
+{
+	const struct resetter *r;
+	const struct block *block;
+
+	for_each_entry(block, &s->counters->blocks)
+		judge(s, block);
+	for_each_entry(r, &s->counters->resetters)
+		add_finding(s, SEVERITY_NOTE, "counter-reset", &r->first, "%s reset %s of %s%s%s",
+			    as_requester(&r->key.parties).text, attribute_of(r->key.attr)->name,
+			    r->key.parties.target, (int)r->key.port == RESETS_UNKNOWN_PORT ? "" :
+			    words(" port %u", r->key.port).text,
+			    r->count == 1 ? "" : words(" %llu times", r->count).text);
+}
+
+static void put_row(struct sheet *sheet, const struct block *block, unsigned int i)
+{
+	const struct attribute *attribute = &attributes[block->key.detail];
+	const struct counter *counter = &block->counters[i];
+	struct words resetter = {};
+
+	if (block->resetter)
+		resetter = as_requester(&block->resetter->key.parties);
+	sheet_text(sheet, "target", "target", block->key.target);
+	sheet_count(sheet, "port", "port", block->key.port);
+	sheet_text(sheet, "attribute", "attribute", attribute->name);
+	sheet_text(sheet, "counter", "counter", attribute->columns[i].name);
+	sheet_count(sheet, "reads", "reads", block->reads);
+	sheet_count(sheet, "first", "first", counter->first);
+	sheet_count(sheet, "last", "last", counter->last);
+	if (block->reads > 1)
+		sheet_count(sheet, "change", "change", counter->change);
+	else
+		sheet_unknown(sheet, "change", "change");
+	sheet_rate(sheet, "rate", "per s", counter->change, span_of(block));
+	sheet_flag(sheet, "saturated", "saturated", counter->saturated.source);
+	sheet_faults(sheet, "resets", "resets", block->resets);
+	sheet_text(sheet, "reset_by", "by", block->resetter ? resetter.text : NULL);
+}
+
+enum interest { TROUBLED, CHANGED, NOT_ZERO, ZERO };
+
+static enum interest interest_of(const struct counter *counter, const struct column *column)
+{
+	if (counter->saturated.source || (counter->change && counts_errors(column)))
+		return TROUBLED;
+	return counter->change ? CHANGED : counter->first ? NOT_ZERO : ZERO;
+}
+
+static void print(struct summary *s, struct sheet *sheet)
+{
+	const struct block *block;
+
+	sheet_begin(sheet, "counters", "Counters");
+	for (enum interest rank = TROUBLED; rank <= (sheet->json ? ZERO : NOT_ZERO); rank++) {
+		for_each_entry(block, &s->counters->blocks) {
+			const struct attribute *attribute = &attributes[block->key.detail];
+
+			for (unsigned int i = 1; block->reads && i < attribute->count; i++)
+				if (block->counters[i].read &&
+				    interest_of(&block->counters[i], &attribute->columns[i]) == rank &&
+				    sheet_row(sheet))
+					put_row(sheet, block, i);
+		}
+	}
+}
+
+const struct family counter_family = { init, finish, print, release };

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Matching MADs to the request that began their exchange, however many points saw them. */
+#ifndef FIELDTRACE_SUMMARY_EXCHANGE_H
+#define FIELDTRACE_SUMMARY_EXCHANGE_H
+
+#include "tools/lib/analysis/families.h"
+
+#define EXCHANGE_POINTS	4
+
+/* One MAD, as it was seen. An end is NULL where the event does not name it. */
+struct mad {
+	const struct ft_mad_rec *rec;
+	const struct point *point;
+	const char *from, *to;
+	const char *port;	/* the local port's name, if an end is NULL */
+};
+
+struct exchange_key {
+	u64 tid;
+	u32 class;
+	u32 attr;		/* 0 where a reply may have another */
+};
+
+/* Users embed it. TIDs are unique only to their sender, so exchanges may share a key. */
+struct exchange {
+	struct exchange_key key;
+	struct exchange *older, *newer;
+	bool listed;
+	bool sent_here;		/* the request was seen as output */
+	u32 sends;		/* the most that any point saw */
+	struct parties parties;
+	const char *near_port, *far_port;	/* stand in for parties with no address */
+	struct moment first;
+	s64 last;		/* when it was last sent, in first's file */
+	const struct point *points[EXCHANGE_POINTS];
+	u32 point_sends[EXCHANGE_POINTS];
+};
+
+void exchanges_init(struct table *exchanges);
+void mad_read(struct summary *s, const struct item *item, struct mad *mad);
+
+/* The newest that @mad can belong to, or NULL. @forward: it goes from requester to target. */
+struct exchange *exchange_find(struct table *exchanges, const struct mad *mad, bool forward);
+
+/* @x is zeroed. */
+void exchange_open(struct summary *s, struct table *exchanges, struct exchange *x,
+		   const struct mad *mad, bool forward);
+void exchange_close(struct table *exchanges, struct exchange *x);
+
+/* Takes from @mad what @x did not know of its parties. */
+void exchange_learn(struct exchange *x, const struct mad *mad, bool forward);
+
+/* Whether a request is one more than @x has counted, and not a second sighting. */
+bool exchange_is_resend(const struct exchange *x, const struct mad *mad);
+void exchange_count_send(struct summary *s, struct exchange *x, const struct mad *mad);
+
+/* Whether a request that has had no reply has waited too long to be still in flight. */
+bool exchange_timed_out(const struct summary *s, const struct exchange *x);
+
+/* Its parties, with a name for each. */
+struct parties exchange_parties(const struct exchange *x);
+
+#endif

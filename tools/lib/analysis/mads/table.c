@@ -1,0 +1,269 @@
+// SPDX-License-Identifier: GPL-2.0
+/* MADs by requester, target and attribute. */
+#include "tools/lib/analysis/latency.h"
+#include "tools/lib/analysis/mads/mads.h"
+
+#define STATUS_REDIRECT		0x0002
+#define STATUS_NO_RECORDS	0x0300
+#define STATUSES_KEPT		4
+
+/* PerfMgt requests, and those a second, from which their busiest sender is named. */
+#define LOAD_COUNT		100
+#define LOAD_RATE		10
+
+struct mad_row {
+	struct mad_row_key {
+		struct parties parties;
+		u16 attr;
+		u8 base_ver, class, method;
+		u8 pad[3];
+	} key;
+	u64 count, retries, errors, unanswered, undecided;
+	u32 most_sends;		/* of an unanswered request */
+	u32 pid;
+	bool several_pids;
+	u32 epoch;		/* of the unanswered */
+	struct moment first, first_retry, first_error, first_unanswered;
+	struct {
+		u16 status;
+		u64 count;
+	} statuses[STATUSES_KEPT];
+	struct latency latency;
+};
+
+void mad_rows_init(struct summary *s)
+{
+	s->mads->rows = TABLE_OF(struct mad_row);
+}
+
+void mad_rows_free(struct summary *s)
+{
+	struct mad_row *row;
+
+	for_each_entry(row, &s->mads->rows)
+		latency_clear(&row->latency);
+	table_free(&s->mads->rows);
+}
+
+static void add_error(struct mad_row *row, const struct transaction *t)
+{
+	if (!row->errors++)
+		row->first_error = t->x.first;
+	for (int i = 0; i < STATUSES_KEPT; i++) {
+		if (row->statuses[i].count && row->statuses[i].status != t->status)
+			continue;
+		row->statuses[i].status = t->status;
+		row->statuses[i].count++;
+		break;
+	}
+}
+
+/* The missing replies may be among events that were lost since. */
+static void note_loss(const struct summary *s, struct mad_row *row)
+{
+	if (row->epoch == s->epoch)
+		return;
+	row->epoch = s->epoch;
+	row->undecided += row->unanswered;
+	row->unanswered = 0;
+	row->most_sends = 0;
+}
+
+static void add_silence(struct summary *s, struct mad_row *row, const struct transaction *t)
+{
+	if (t->epoch != s->epoch || !exchange_timed_out(s, &t->x) ||
+	    (t->x.sends == 1 && age_of(s, t->x.first.source, t->x.last) < row->latency.max)) {
+		row->undecided++;
+		return;
+	}
+	note_loss(s, row);
+	if (!row->unanswered++)
+		row->first_unanswered = t->x.first;
+	if (t->x.sends > row->most_sends)
+		row->most_sends = t->x.sends;
+}
+
+void mad_rows_add(struct summary *s, const struct transaction *t)
+{
+	struct mad_row_key key = {
+		.parties = exchange_parties(&t->x),
+		.attr = t->attr,
+		.base_ver = t->base_ver,
+		.class = t->x.key.class,
+		.method = t->method,
+	};
+	struct mad_row *row;
+	bool added;
+
+	key.parties.target = t->route ?: key.parties.target;
+	row = table_get(&s->mads->rows, &key, &added);
+	if (added) {
+		row->first = t->x.first;
+		row->pid = t->pid;
+	}
+	row->several_pids |= row->pid != t->pid;
+	row->count++;
+	if (t->x.sends > 1 && !row->retries)
+		row->first_retry = t->x.first;
+	if (t->x.sends)
+		row->retries += t->x.sends - 1;
+	if (t->latency >= 0)
+		latency_add(&row->latency, t->latency);
+	if (t->status)
+		add_error(row, t);
+	if (!t->answered && wants_reply(t->method))
+		add_silence(s, row, t);
+}
+
+static struct words name_in(const struct mad_row *row, const struct ft_names *names, u32 value)
+{
+	struct ft_mad_rec scope = { .base_ver = row->key.base_ver, .class = row->key.class };
+
+	return as_name(names, &scope, value);
+}
+
+static struct words as_row(const struct mad_row *row)
+{
+	return words("%s -> %s: %s %s %s", as_requester(&row->key.parties).text,
+		     row->key.parties.target, name_in(row, &ft_mad_class_names, row->key.class).text,
+		     name_in(row, &ft_mad_attr_names, row->key.attr).text,
+		     name_in(row, &ft_mad_method_names, row->key.method).text);
+}
+
+static struct words as_statuses(const struct mad_row *row)
+{
+	struct words list = {};
+
+	for (int i = 0; i < STATUSES_KEPT && row->statuses[i].count; i++)
+		list = words("%s%s%s", list.text, i ? ", " : "",
+			     name_in(row, &ft_mad_status_names, row->statuses[i].status).text);
+	return list;
+}
+
+/* These two are answers, though they come as a status. */
+static bool only_informs(const struct mad_row *row)
+{
+	u16 status = row->statuses[0].status;
+
+	return !row->statuses[1].count &&
+	       (status == STATUS_REDIRECT ||
+		(status == STATUS_NO_RECORDS && row->key.class == FT_CLASS_SA));
+}
+
+static void judge(struct summary *s, struct mad_row *row)
+{
+	note_loss(s, row);
+	if (row->unanswered == 1 && row->count == 1)
+		add_finding(s, SEVERITY_ERROR, "mad-unanswered", &row->first_unanswered,
+			    "%s sent %s, never answered", as_row(row).text,
+			    as_times(row->most_sends).text);
+	else if (row->unanswered)
+		add_finding(s, SEVERITY_ERROR, "mad-unanswered", &row->first_unanswered,
+			    "%s: %llu of %llu requests never answered%s", as_row(row).text,
+			    row->unanswered, row->count, row->most_sends == 1 ? "" :
+			    words(", though sent up to %u times", row->most_sends).text);
+	else if (row->retries)
+		add_finding(s, SEVERITY_WARNING, "mad-retries", &row->first_retry,
+			    "%s: %s for %s", as_row(row).text, as_count(row->retries, "resend").text,
+			    as_count(row->count, "request").text);
+	if (row->errors)
+		add_finding(s, only_informs(row) ? SEVERITY_NOTE : SEVERITY_WARNING, "mad-status",
+			    &row->first_error, "%s: %llu of %s answered with %s", as_row(row).text,
+			    row->errors, as_count(row->count, "request").text, as_statuses(row).text);
+}
+
+struct load {
+	struct parties key;
+	u64 count;
+	struct moment first;
+};
+
+static void name_busiest(struct summary *s)
+{
+	struct table loads = TABLE_OF(struct load);
+	s64 duration = summary_duration(s);
+	struct load *load, *most = NULL;
+	const struct mad_row *row;
+	u64 total = 0;
+
+	for_each_entry(row, &s->mads->rows) {
+		struct parties key = row->key.parties;
+
+		if (row->key.class != FT_CLASS_PMA)
+			continue;
+		key.target = NULL;
+		load = table_get(&loads, &key, NULL);
+		if (!load->count)
+			load->first = row->first;
+		load->count += row->count;
+		total += row->count;
+		most = most && most->count >= load->count ? most : load;
+	}
+	if (most && most->count >= LOAD_COUNT && duration > 0 &&
+	    most->count >= LOAD_RATE * ((double)duration / NSEC_PER_SEC))
+		add_finding(s, SEVERITY_NOTE, "pma-load", &most->first,
+			    "%s sent %llu of the %llu PerfMgt requests, %.0f a second",
+			    as_requester(&most->key).text, most->count, total,
+			    (double)most->count * NSEC_PER_SEC / duration);
+	table_free(&loads);
+}
+
+void mad_rows_judge(struct summary *s)
+{
+	struct mad_row *row;
+
+	for_each_entry(row, &s->mads->rows)
+		judge(s, row);
+	name_busiest(s);
+}
+
+static int worst_first(const void *left, const void *right)
+{
+	const struct mad_row *a = *(void *const *)left, *b = *(void *const *)right;
+
+	return DESCENDING(a->unanswered, b->unanswered) ?:
+	       DESCENDING(a->errors + a->retries, b->errors + b->retries) ?:
+	       DESCENDING(a->count, b->count) ?: DESCENDING(b->first.item, a->first.item);
+}
+
+static void put_row(struct sheet *sheet, struct mad_row *row, s64 duration)
+{
+	const struct parties *parties = &row->key.parties;
+	struct words process = as_text(parties->comm, sizeof(parties->comm));
+
+	sheet_text(sheet, "requester", "requester", parties->requester);
+	sheet_text(sheet, "process", "process", parties->comm[0] ? process.text : NULL);
+	if (row->pid && !row->several_pids)
+		sheet_count(sheet, "pid", "pid", row->pid);
+	else
+		sheet_unknown(sheet, "pid", "pid");
+	sheet_text(sheet, "target", "target", parties->target);
+	sheet_text(sheet, "class", "class", name_in(row, &ft_mad_class_names, row->key.class).text);
+	sheet_text(sheet, "attribute", "attribute",
+		   name_in(row, &ft_mad_attr_names, row->key.attr).text);
+	sheet_text(sheet, "method", "method", name_in(row, &ft_mad_method_names, row->key.method).text);
+	sheet_count(sheet, "count", "count", row->count);
+	sheet_rate(sheet, "rate", "per s", row->count, duration);
+	sheet_faults(sheet, "retries", "retries", row->retries);
+	sheet_faults(sheet, "errors", "errors", row->errors);
+	sheet_nest(sheet, "statuses", '{');
+	for (int i = 0; i < STATUSES_KEPT && row->statuses[i].count; i++)
+		sheet_count(sheet, name_in(row, &ft_mad_status_names, row->statuses[i].status).text,
+			    NULL, row->statuses[i].count);
+	sheet_unnest(sheet, '}');
+	sheet_faults(sheet, "unanswered", "unanswered", row->unanswered);
+	sheet_faults(sheet, "undecided", "undecided", row->undecided);
+	latency_print(&row->latency, sheet);
+}
+
+void mad_rows_print(struct summary *s, struct sheet *sheet)
+{
+	void **rows = sheet_sort(&s->mads->rows, worst_first);
+	s64 duration = summary_duration(s);
+
+	sheet_begin(sheet, "mads", "MADs");
+	for (u32 i = 0; i < s->mads->rows.count; i++)
+		if (sheet_row(sheet))
+			put_row(sheet, rows[i], duration);
+	free(rows);
+}

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One of a stream's files: its label, its clock, and what there is to say about it. */
+#ifndef FIELDTRACE_FEED_H
+#define FIELDTRACE_FEED_H
+
+#include "tools/lib/stream/input/reader.h"
+#include "tools/lib/stream/selection.h"
+#include "tools/lib/util/times.h"
+
+/* For a capture that has stamps of both kinds. */
+struct two_clocks {
+	s64 dated;		/* the latest that was a date, or 0 */
+	s64 booted;		/* the date of boot, or 0 */
+};
+
+/* A stamp is no earlier than the one before it, so each pair bounds the date of boot from below. */
+static inline s64 two_clocks_place(struct two_clocks *clocks, s64 time)
+{
+	if (likely(time_is_date(time))) {
+		clocks->dated = time;
+		return time;
+	}
+	if (clocks->dated && time_add(time, clocks->booted) < clocks->dated)
+		clocks->booted = time_sub(clocks->dated, time);
+	return time_add(time, clocks->booted);
+}
+
+struct feed {
+	struct source source;
+	struct input input;
+	struct reader *reader;	/* NULL if the file could not be opened */
+	struct item *item;	/* the last one read */
+	s64 first;
+	struct two_clocks clocks;
+	u64 undated;
+};
+
+void feed_open(struct feed *feed, const struct selection *selection, unsigned int index);
+void feed_close(struct feed *feed);
+
+/* Prints its notes and its error. @other is a file that it was merged with, or NULL. */
+void feed_report(const struct feed *feed, const struct feed *other);
+
+static inline struct item *feed_next(struct feed *feed)
+{
+	struct item *item = feed->reader->next(feed->reader);
+	s64 placed;
+
+	feed->item = item;
+	if (!item) {
+		feed->source.ended = true;
+		return NULL;
+	}
+	placed = feed->source.capture ? two_clocks_place(&feed->clocks, item->time) : item->time;
+	feed->undated += placed != item->time;
+	item->time = time_add(item->time, feed->source.offset);
+	item->placed = time_add(placed, feed->source.offset);
+	if (unlikely(!feed->source.items++))
+		feed->first = item->placed;
+	return item;
+}
+
+#endif

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Choosing events by name, as --event does. */
+#ifndef FIELDTRACE_EVENTS_H
+#define FIELDTRACE_EVENTS_H
+
+#include "tools/lib/stream/item/catalog.h"
+
+struct events;
+
+/* @list has patterns of NAME, SYSTEM or SYSTEM:NAME. Otherwise as filter_compile(). */
+struct events *events_compile(const char *list, struct foreign_types *known, char **error);
+bool events_match_name(const struct events *events, const char *system, const char *name);
+bool events_match(struct events *events, const struct item *item);
+void events_free(struct events *events);
+
+#endif

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* ftrace's filter language, on the keys that lines show. */
+#ifndef FIELDTRACE_FILTER_H
+#define FIELDTRACE_FILTER_H
+
+#include "tools/lib/stream/item/catalog.h"
+
+struct filter;
+
+/*
+ * @known, which may be NULL, adds the keys of the files' foreign events. On failure,
+ * returns NULL and sets @error to a message, which the caller frees.
+ */
+struct filter *filter_compile(const char *text, struct foreign_types *known, char **error);
+
+/* A comparison with a key that the item lacks is false. Not for two threads at once. */
+bool filter_match(struct filter *filter, const struct item *item);
+void filter_free(struct filter *filter);
+
+#endif

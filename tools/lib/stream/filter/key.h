@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reading one field of any item, by its name. */
+#ifndef FIELDTRACE_KEY_H
+#define FIELDTRACE_KEY_H
+
+#include "tools/lib/stream/item/catalog.h"
+
+struct key;
+
+/* As filter_compile(). The message for an unknown name suggests the nearest. */
+struct key *key_open(const char *name, struct foreign_types *known, char **error);
+
+/* False if @item lacks the key. An address is VALUE_BYTES: the 16 of its GID. */
+bool key_read(struct key *key, const struct item *item, struct value *value);
+void key_close(struct key *key);
+
+/* Calls @each with the name of every key on @item's line, in order. */
+void item_keys(const struct item *item, void (*each)(const char *name, void *context),
+	       void *context);
+
+#endif

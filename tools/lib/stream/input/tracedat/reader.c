@@ -1,0 +1,259 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Merges the CPUs of every instance by time, and turns their records into items. */
+#include "tools/lib/record/binding.h"
+#include "tools/lib/stream/input/tracedat/format.h"
+#include "tools/lib/stream/input/tracedat/ring.h"
+#include "tools/lib/util/heap.h"
+#include "tools/lib/util/times.h"
+#include "tools/lib/util/util.h"
+
+#define MAGIC		"\x17\x08\x44tracing"
+
+/* With many CPUs each reads less at a time, so that together they stay in the cache. */
+#define BATCH_MAX	(64 << 10)
+#define BATCHES_BYTES	(1 << 20)
+
+/* Interrupts can put other MADs between a header and its detail. */
+#define MADS_KEPT	4
+
+struct cpu {
+	struct ring ring;
+	bool any_event;
+	s64 time;		/* of its last event */
+	int pid;
+	const char *comm;
+	unsigned int mads_seen;
+	struct ft_mad_rec *mads;
+};
+
+struct trace {
+	struct reader reader;
+	struct tracedat file;
+	struct rings rings;
+	struct cpu *cpus;
+	struct heap heap;
+	bool taken;		/* the first CPU's record has been handed out */
+	size_t refusals_told;
+	s64 time;
+	struct item item;
+	struct ft_record record;
+};
+
+static bool trace_probe(const u8 *head)
+{
+	return !memcmp(head, MAGIC, strlen(MAGIC));
+}
+
+static s64 next_time(const struct trace *trace, const struct cpu *cpu)
+{
+	if (unlikely(!cpu->ring.record))
+		return cpu->any_event ? cpu->time : __LONG_LONG_MAX__;
+	return clock_convert(&trace->file.clock, cpu->ring.stamp, cpu->ring.left.cpu);
+}
+
+static struct item *set_loss(struct item *item, u64 count, s64 span)
+{
+	item->kind = ITEM_LOSS;
+	item->pid = -1;
+	item->comm = NULL;
+	item->loss.kind = LOSS_EVENTS;
+	item->loss.count = count;
+	item->loss.span = span;
+	return item;
+}
+
+static struct item *tell_loss(struct trace *trace, struct cpu *cpu)
+{
+	struct item *item = &trace->item;
+	bool bounded = cpu->any_event && cpu->ring.record && cpu->time <= item->time;
+
+	cpu->ring.lost = false;
+	return set_loss(item, cpu->ring.lost_count, bounded ? time_sub(item->time, cpu->time) : -1);
+}
+
+static struct item *tell_refusal(struct trace *trace)
+{
+	const struct refusal *refusal;
+
+	if (trace->refusals_told == trace->file.refusal_count)
+		return NULL;
+	refusal = &trace->file.refusals[trace->refusals_told++];
+	trace->item.time = trace->time;
+	trace->item.cpu = refusal->cpu;
+	trace->item.instance = refusal->instance;
+	return set_loss(&trace->item, refusal->count, -1);
+}
+
+static const struct ft_mad_rec *pair_mad(struct cpu *cpu, const struct ft_record *record)
+{
+	const struct ft_mad_owner *owner = &record->detail.owner;
+
+	if (record->event.type->kind == FT_KIND_MAD) {
+		if (!cpu->mads)
+			cpu->mads = xcalloc(MADS_KEPT, sizeof(*cpu->mads));
+		cpu->mads[cpu->mads_seen++ % MADS_KEPT] = record->mad;
+		return &record->mad;
+	}
+	for (unsigned int back = 1; back <= MADS_KEPT && back <= cpu->mads_seen; back++) {
+		const struct ft_mad_rec *mad = &cpu->mads[(cpu->mads_seen - back) % MADS_KEPT];
+
+		if (mad->tid == owner->tid && mad->port == owner->port && mad->method == owner->method)
+			return mad;
+	}
+	return NULL;
+}
+
+static void set_task(struct trace *trace, struct cpu *cpu, const struct format *format)
+{
+	int pid = format->pid_at ? (int)load32(cpu->ring.record + format->pid_at, trace->file.big) : -1;
+
+	if (unlikely(pid != cpu->pid)) {
+		cpu->pid = pid;
+		cpu->comm = tracedat_comm(&trace->file, pid);
+	}
+	trace->item.pid = pid < 0 ? -1 : pid;
+	trace->item.comm = cpu->comm;
+}
+
+/* Returns NULL, or what is wrong with the record. */
+static const char *set_event(struct trace *trace, struct cpu *cpu)
+{
+	const struct ring *ring = &cpu->ring;
+	u16 id = load16(ring->record, trace->file.big);
+	struct format *format = id < trace->file.id_count ? trace->file.by_id[id] : NULL;
+	struct item *item = &trace->item;
+	enum ft_kind kind;
+
+	if (unlikely(!format))
+		return "one is of a type that the file has no format for";
+	if (unlikely(!format->parsed))
+		format_parse(format);
+	if (unlikely(!format->sound || ring->size < format->least_size))
+		return "one does not fit its format";
+	set_task(trace, cpu, format);
+	if (!format->binding) {
+		item->kind = ITEM_FOREIGN;
+		item->foreign.type = &format->type;
+		item->foreign.data = ring->record;
+		item->foreign.size = ring->size;
+		return NULL;
+	}
+	if (unlikely(!ft_unpack(format->binding, ring->record, ring->size, &trace->record)))
+		return "one does not fit its format";
+	kind = trace->record.event.type->kind;
+	item->kind = ITEM_EVENT;
+	item->event = trace->record.event;
+	item->mad = kind == FT_KIND_MAD || kind == FT_KIND_MAD_DETAIL ? pair_mad(cpu, &trace->record) :
+									 NULL;
+	return NULL;
+}
+
+static struct item *trace_next(struct reader *reader)
+{
+	struct trace *trace = (struct trace *)reader;
+	struct heap *heap = &trace->heap;
+	struct item *item = &trace->item;
+	const char *problem;
+	struct cpu *cpu;
+
+	if (likely(trace->taken)) {
+		cpu = &trace->cpus[heap->nodes[0].index];
+		if (unlikely(!ring_next(&trace->rings, &cpu->ring)))
+			heap_pop(heap);
+		else if (item->source->any_order)
+			heap->nodes[0].time = next_time(trace, cpu);
+		else
+			heap_advance(heap, next_time(trace, cpu));
+	}
+	trace->taken = heap->count;
+	if (unlikely(!heap->count))
+		return tell_refusal(trace);
+
+	cpu = &trace->cpus[heap->nodes[0].index];
+	if (likely(cpu->ring.record))
+		trace->time = heap->nodes[0].time;
+	item->time = trace->time;
+	item->cpu = cpu->ring.left.cpu;
+	item->instance = cpu->ring.left.instance;
+	if (unlikely(cpu->ring.lost || !cpu->ring.record)) {
+		trace->taken = !cpu->ring.record;
+		return tell_loss(trace, cpu);
+	}
+	problem = set_event(trace, cpu);
+	if (unlikely(problem)) {
+		ring_damaged(&trace->rings, &cpu->ring, problem);
+		cpu->ring.lost_count = 1;
+		return tell_loss(trace, cpu);
+	}
+	cpu->any_event = true;
+	cpu->time = item->time;
+	return item;
+}
+
+static const struct foreign_type *trace_foreign_type(struct reader *reader, unsigned int index)
+{
+	struct tracedat *file = &((struct trace *)reader)->file;
+
+	if (index >= file->format_count)
+		return NULL;
+	if (!file->formats[index]->parsed)
+		format_parse(file->formats[index]);
+	return &file->formats[index]->type;
+}
+
+static void trace_close(struct reader *reader)
+{
+	struct trace *trace = (struct trace *)reader;
+
+	for (size_t i = 0; trace->cpus && i < trace->file.extent_count; i++) {
+		free(trace->cpus[i].ring.pages);
+		free(trace->cpus[i].mads);
+	}
+	tracedat_release(&trace->file);
+	free(trace->rings.packed);
+	free(trace->heap.nodes);
+	free(trace->cpus);
+	free(trace);
+}
+
+/* Buffers that overlap would let a small file give events without end. */
+static bool start_cpus(struct trace *trace)
+{
+	struct tracedat *file = &trace->file;
+	size_t count = file->extent_count;
+	u64 bytes = 0;
+
+	for (size_t i = 0; i < count; i++)
+		bytes += file->extents[i].size;
+	if (bytes > file->input->size)
+		return source_fail(file->input->source, "damaged: its CPUs' events overlap");
+	trace->rings = (struct rings){ .file = file, .batch = BATCH_MAX };
+	while (trace->rings.batch * count > BATCHES_BYTES)
+		trace->rings.batch /= 2;
+	trace->cpus = xcalloc(count, sizeof(*trace->cpus));
+	trace->heap.nodes = xcalloc(count, sizeof(*trace->heap.nodes));
+	for (size_t i = 0; i < count; i++) {
+		struct cpu *cpu = &trace->cpus[i];
+
+		cpu->pid = -1;
+		cpu->ring.left = file->extents[i];
+		if (ring_next(&trace->rings, &cpu->ring))
+			heap_push(&trace->heap, next_time(trace, cpu), i);
+	}
+	return true;
+}
+
+static struct reader *trace_open(struct input *input)
+{
+	struct trace *trace = xcalloc(1, sizeof(*trace));
+
+	trace->reader = (struct reader){ trace_next, trace_close, trace_foreign_type };
+	trace->file.input = input;
+	item_init(&trace->item, input->source);
+	if (input_make_seekable(input) && tracedat_read_header(&trace->file) && start_cpus(trace))
+		return &trace->reader;
+	trace_close(&trace->reader);
+	return NULL;
+}
+
+const struct reader_kind tracedat_reader = { trace_probe, trace_open, ~0U };

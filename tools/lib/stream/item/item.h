@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One thing that a file holds, whatever kind of file it is. */
+#ifndef FIELDTRACE_ITEM_H
+#define FIELDTRACE_ITEM_H
+
+#include "tools/lib/record/record.h"
+
+#define KIND_BIT(kind)	(1U << (kind))
+
+/* A file named on the command line. */
+struct source {
+	const char *path;
+	const char *label;	/* short, unlike the others, printable and with no space */
+	unsigned int index;	/* among the files, from 0 */
+	bool alone;		/* the only file, so lines need no label */
+	bool capture;		/* pcap or pcapng */
+	u32 kinds;		/* a KIND_BIT() for each that its format can hold */
+	bool any_order;		/* its reader need not sort */
+	bool ended;		/* its last item came before the stream's latest */
+	s64 offset;		/* already added to its items' times */
+	u64 items;		/* read so far, selected or not */
+	u64 skipped;		/* packets that are not RDMA */
+	const char *note;	/* what else its reader wants said, or NULL */
+	char *error;		/* why it was not read to its end, or NULL */
+};
+
+enum value_kind { VALUE_UNSIGNED, VALUE_SIGNED, VALUE_REAL, VALUE_TEXT, VALUE_BYTES };
+
+struct value {
+	enum value_kind kind;
+	unsigned int len;	/* of bytes; text has no NUL */
+	union {
+		u64 number;	/* sign-extended if VALUE_SIGNED */
+		double real;
+		const u8 *bytes;
+	};
+};
+
+struct item;
+
+struct foreign_field {
+	const char *name;
+	enum value_kind kind;
+	unsigned int bits;	/* of an integer */
+};
+
+/* A kind of event that its own file describes. A reader embeds this in what else it needs. */
+struct foreign_type {
+	const char *system;
+	const char *name;
+	const struct foreign_field *fields;
+	unsigned int count;
+	/* False if the event is too short to have the field. */
+	bool (*read)(const struct item *item, unsigned int field, struct value *value);
+	/* Any bytes, not yet escaped, which last until the next call. */
+	const char *(*text)(const struct item *item, size_t *len);
+};
+
+/* A captured packet's own bytes, from the LRH, GRH or IP header through the extension headers. */
+struct captured {
+	const u8 *macs;		/* destination, then source; or NULL */
+	const u8 *headers;
+	unsigned int len;
+};
+
+enum item_kind {
+	ITEM_EVENT,		/* one of ours, or a stock event that has a line of ours */
+	ITEM_FOREIGN,
+	ITEM_LOSS,		/* the recording itself lacks something here */
+};
+
+enum loss_kind {
+	LOSS_EVENTS,		/* a CPU's ring overran, or a part of the file is damaged */
+	LOSS_PACKETS,		/* the capture dropped packets */
+};
+
+/*
+ * What event, mad, captured and foreign.data point at lasts until the next item is read.
+ * All else lasts until the stream is closed, so an item can be put together
+ * again from saved bytes, and then be filtered and printed.
+ */
+struct item {
+	s64 time;		/* ns, on the file's clock plus its offset */
+	/*
+	 * Where it belongs on a timeline. Linux can stamp some packets of a capture
+	 * with the time since boot; those are placed by the dates around them.
+	 */
+	s64 placed;
+	const struct source *source;
+	enum item_kind kind;
+	/* Most captures do not say which way a packet went. It is then typed as input. */
+	bool directed;
+	int cpu;		/* or -1 */
+	int pid;		/* or -1 */
+	u32 interface;		/* captures: differs between the points that one file saw */
+	u32 wire_len;		/* captures: from the LRH, GRH or IP header on; else 0 */
+	u64 frame;		/* captures: the packet's number as Wireshark counts; else 0 */
+	const char *comm;	/* or NULL */
+	const char *instance;	/* a named trace instance or a g2 track, or NULL */
+	union {
+		struct {
+			struct ft_event event;
+			/* A MAD's header, on its detail event too; else, or if lost, NULL. */
+			const struct ft_mad_rec *mad;
+			const struct captured *captured;	/* or NULL */
+		};
+		struct {
+			const struct foreign_type *type;
+			const void *data;
+			unsigned int size;
+		} foreign;
+		struct {
+			enum loss_kind kind;
+			u64 count;	/* 0 if not known */
+			s64 span;	/* it fell in the span ns before time; -1: any time before */
+		} loss;
+	};
+};
+
+/* The kind of one of our events, and FT_KIND_OTHER for all else. */
+static inline enum ft_kind item_event_kind(const struct item *item)
+{
+	return item->kind == ITEM_EVENT ? item->event.type->kind : FT_KIND_OTHER;
+}
+
+static inline bool item_is_packet(const struct item *item)
+{
+	return item_event_kind(item) <= FT_KIND_ROCE;
+}
+
+/* A loss is "lost_events" or "dropped_packets". The pointer is the same for a whole kind. */
+const char *item_name(const struct item *item);
+
+/* Room for any line. A foreign event's text that would pass it ends in "...". */
+#define ITEM_LINE_MAX	(64 * 1024)
+
+/* These write printable ASCII or UTF-8, with no newline or NUL, and return its end. */
+char *item_put_text(char *p, const struct item *item);	/* what follows the event's name */
+char *item_put_line(char *p, const struct item *item);	/* all that "report" prints */
+
+#endif

@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+
+#include "tools/lib/stream/selection.h"
+#include "tools/lib/util/times.h"
+#include "tools/lib/util/typed.h"
+#include "tools/lib/util/util.h"
+
+static void parse_bound(struct bound *bound, const char *option, const char *arg)
+{
+	char *text = typed_plain(arg);
+	const char *problem = time_parse(text, &bound->time);
+
+	if (problem)
+		usage_error("%s '%s': %s", option, arg, problem);
+	bound->set = true;
+	bound->relative = *text == '+';
+	free(text);
+}
+
+static bool names_file(const char *name, size_t len, const char *path)
+{
+	const char *base = strcmp(path, "-") ? basename(path) : "stdin";
+
+	return (!strncmp(path, name, len) && !path[len]) || (!strncmp(base, name, len) && !base[len]);
+}
+
+static void parse_offset(struct selection *selection, const char *arg)
+{
+	const char *equals = strrchr(arg, '='), *problem;
+	char *text = typed_plain(equals ? equals + 1 : arg);
+	unsigned int found = 0;
+	s64 offset;
+
+	problem = duration_parse(text, &offset);
+	free(text);
+	if (!equals && (problem || selection->count > 1))
+		usage_error("--offset '%s': expected FILE=TIME, as in b.pcap=-1.5ms", arg);
+	if (problem)
+		usage_error("--offset '%s': %s", arg, problem);
+	for (unsigned int i = 0; i < selection->count; i++) {
+		if (equals && !names_file(arg, equals - arg, selection->paths[i]))
+			continue;
+		selection->offsets[i] = time_add(selection->offsets[i], offset);
+		found++;
+	}
+	if (found != 1)
+		usage_error("--offset '%s': %s of the files has that name", arg,
+			    found ? "more than one" : "none");
+}
+
+static void finish(struct selection *selection, int argc, char **argv)
+{
+	const struct bound *from = &selection->from, *to = &selection->to;
+	unsigned int pipes = 0;
+
+	selection->paths = argv + optind;
+	selection->count = argc - optind;
+	if (!selection->count)
+		usage_error("no file was given; '-' is standard input");
+	for (unsigned int i = 0; i < selection->count; i++)
+		pipes += !strcmp(selection->paths[i], "-");
+	if (pipes > 1)
+		usage_error("standard input can be read only once");
+	if (from->set && to->set && from->relative == to->relative && from->time > to->time)
+		usage_error("--from is later than --to");
+	selection->offsets = xcalloc(selection->count, sizeof(*selection->offsets));
+	for (unsigned int i = 0; i < selection->offset_count; i++)
+		parse_offset(selection, selection->offset_args[i]);
+}
+
+/* An option given twice narrows a filter, and adds to a list. */
+static void append(char **text, const char *arg, bool filter)
+{
+	char *old = *text;
+
+	if (!old)
+		*text = xasprintf("%s", arg);
+	else
+		*text = xasprintf(filter ? "(%s) && (%s)" : "%s,%s", old, arg);
+	free(old);
+}
+
+static bool take_option(struct selection *selection, int opt)
+{
+	switch (opt) {
+	case 'f':
+		append(&selection->filter, optarg, true);
+		return true;
+	case 'e':
+		append(&selection->events, optarg, false);
+		return true;
+	case OPTION_FROM:
+		parse_bound(&selection->from, "--from", optarg);
+		return true;
+	case OPTION_TO:
+		parse_bound(&selection->to, "--to", optarg);
+		return true;
+	case OPTION_OFFSET:
+		selection->offset_args = xgrow(selection->offset_args, selection->offset_count,
+					       sizeof(char *));
+		selection->offset_args[selection->offset_count++] = optarg;
+		return true;
+	default:
+		return false;
+	}
+}
+
+int selection_getopt(struct selection *selection, int argc, char **argv, const char *shorts,
+		     const struct option *options, const char *help)
+{
+	char all[64];
+	int opt;
+
+	snprintf(all, sizeof(all), "e:f:%s", shorts);
+	do
+		opt = command_getopt(argc, argv, all, options, help);
+	while (take_option(selection, opt));
+	if (opt == -1)
+		finish(selection, argc, argv);
+	return opt;
+}
+
+void selection_free(struct selection *selection)
+{
+	free(selection->offsets);
+	free(selection->offset_args);
+	free(selection->filter);
+	free(selection->events);
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The selected items of several files, merged by time. A capture keeps the
+ * order in which it was written, so time steps back where its stamps do.
+ * Losses pass --filter and --event.
+ */
+#ifndef FIELDTRACE_STREAM_H
+#define FIELDTRACE_STREAM_H
+
+#include "tools/lib/stream/item/catalog.h"
+#include "tools/lib/stream/selection.h"
+
+struct stream;
+
+/*
+ * Exits with a message if the filter or an event's name is wrong. A file that
+ * cannot be read is a source with an error and no items.
+ */
+struct stream *stream_open(const struct selection *selection);
+
+/* NULL at the end. */
+const struct item *stream_next(struct stream *stream);
+
+/* After the last item: prints each file's notes and error, and returns the exit status. */
+int stream_finish(struct stream *stream);
+void stream_close(struct stream *stream);
+
+/* NULL past the last. */
+const struct source *stream_source(const struct stream *stream, unsigned int index);
+
+/* From 0 to 1; negative if a file's size is not known. */
+double stream_progress(const struct stream *stream);
+
+/* Lets stream_next() show that on standard error, if it is a terminal and reading is slow. */
+void stream_show_progress(struct stream *stream);
+
+/* @idle is called whenever a pipe has no more to read yet. */
+void stream_on_idle(struct stream *stream, void (*idle)(void *context), void *context);
+
+/* What filters need to know of the files' foreign events. It lasts as long as @stream. */
+struct foreign_types *stream_foreign_types(struct stream *stream);
+
+#endif

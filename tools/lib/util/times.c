@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <strings.h>
+#include <time.h>
+
+#include <fieldtrace/text.h>
+
+#include "tools/lib/util/times.h"
+
+char *time_put(char *p, s64 time)
+{
+	u64 ns = time;
+	char *point;
+
+	if (time < 0) {
+		*p++ = '-';
+		ns = -ns;
+	}
+	point = ft_put_dec(p, ns / NSEC_PER_SEC);
+	/* The leading 1 keeps the zeros, and the point takes its place. */
+	p = ft_put_long_dec(point, NSEC_PER_SEC + ns % NSEC_PER_SEC);
+	*point = '.';
+	return p;
+}
+
+static s64 unit_of(const char *word)
+{
+	static const struct {
+		const char *word;
+		s64 ns;
+	} units[] = {
+		{ "", NSEC_PER_SEC }, { "s", NSEC_PER_SEC }, { "sec", NSEC_PER_SEC },
+		{ "ms", 1000000 }, { "us", 1000 }, { "ns", 1 },
+		{ "min", 60 * NSEC_PER_SEC }, { "h", 3600 * NSEC_PER_SEC },
+		/* As trace-cmd and tracefs end a time. */
+		{ ":", NSEC_PER_SEC },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
+		if (!strcasecmp(word, units[i].word))
+			return units[i].ns;
+	return 0;
+}
+
+/* Digits finer than a nanosecond are dropped. */
+static s64 fraction_of(const char *digits, s64 unit)
+{
+	s64 ns = 0;
+
+	for (size_t i = strspn(digits, "0123456789"); i--;)
+		ns = (ns + (digits[i] - '0') * unit) / 10;
+	return ns;
+}
+
+/* In integers throughout: a double cannot hold today's date in nanoseconds. */
+const char *duration_parse(const char *text, s64 *time)
+{
+	const char *whole = text + (*text == '-' || *text == '+');
+	const char *point = whole + strspn(whole, "0123456789");
+	const char *fraction = point + (*point == '.');
+	const char *end = fraction + strspn(fraction, "0123456789");
+	s64 unit = unit_of(end + strspn(end, " "));
+
+	if (*end == ',')
+		return "a comma could mark decimals or thousands; write a point, or nothing";
+	if (!unit || (point == whole && end == fraction))
+		return "expected seconds, or a number and one of h, min, s, ms, us and ns";
+	for (*time = 0; whole < point; whole++)
+		if (__builtin_mul_overflow(*time, 10, time) ||
+		    __builtin_add_overflow(*time, (*whole - '0') * unit, time))
+			return "too large; seconds are meant unless a unit such as ns follows";
+	*time = time_add(*time, fraction_of(fraction, unit));
+	if (*text == '-')
+		*time = -*time;
+	return NULL;
+}
+
+const char *time_parse(const char *text, s64 *time)
+{
+	static const char *const form = "expected a date such as 2025-03-01T14:30:05.25Z";
+	struct tm tm = { .tm_isdst = -1 }, zone = {};
+	const char *rest = strptime(text, "%Y-%m-%d", &tm);
+	s64 seconds, ns = 0;
+
+	if (!rest)
+		return strptime(text, "%H:%M", &tm) ? form : duration_parse(text, time);
+	rest = strptime(rest + (toupper((u8)*rest) == 'T'), " %H:%M:%S", &tm);
+	if (!rest)
+		return form;
+	if (*rest == '.' || *rest == ',') {
+		ns = fraction_of(++rest, NSEC_PER_SEC);
+		rest += strspn(rest, "0123456789");
+	}
+	if (*rest) {
+		rest = strptime(rest, " UTC", &zone) ?: strptime(rest, " %z", &zone);
+		if (!rest || *rest)
+			return form;
+		seconds = timegm(&tm) - zone.tm_gmtoff;
+	} else {
+		seconds = mktime(&tm);
+	}
+	if (__builtin_mul_overflow(seconds, NSEC_PER_SEC, time))
+		return "the year is out of range";
+	*time = time_add(*time, ns);
+	return NULL;
+}
