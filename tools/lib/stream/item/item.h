@@ -56,11 +56,16 @@ struct foreign_type {
 	const char *(*text)(const struct item *item, size_t *len);
 };
 
-/* A captured packet's own bytes, from the LRH, GRH or IP header through the extension headers. */
+/*
+ * A captured packet's own bytes, with any wrapping taken off. headers is its
+ * LRH, GRH or IP header, and len runs from there through the extension headers.
+ */
 struct captured {
 	const u8 *macs;		/* destination, then source; or NULL */
 	const u8 *headers;
 	unsigned int len;
+	/* All that may be read at headers: to the frame's end, or as far as it was captured. */
+	unsigned int frame_len;
 };
 
 enum item_kind {
@@ -92,7 +97,9 @@ struct item {
 	bool directed;
 	int cpu;		/* or -1 */
 	int pid;		/* or -1 */
-	u32 interface;		/* captures: differs between the points that one file saw */
+	u32 interface;		/* captures: differs between a file's interfaces and mirrors */
+	u32 overlay;		/* captures: one more than its tenant's VNI or GRE key; else 0 */
+	u32 sampling;		/* captures: one packet in so many was kept; 0 or 1 if all were */
 	u32 wire_len;		/* captures: from the LRH, GRH or IP header on; else 0 */
 	u64 frame;		/* captures: the packet's number as Wireshark counts; else 0 */
 	const char *comm;	/* or NULL */

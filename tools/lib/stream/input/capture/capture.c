@@ -169,6 +169,7 @@ void capture_frame(struct capture *capture, struct frame *frame)
 		.macs = frame->macs,
 		.headers = packet.head,
 		.len = item->captured ? packet.bth - packet.head + FT_BTH_BYTES + packet.ext_len : 0,
+		.frame_len = item->captured ? frame->len - link_bytes : 0,
 	};
 	item->frame = capture->frames;
 	item->interface = frame->interface;
