@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "tools/lib/util/util.h"
-#include "tools/viewer/snapshot.h"
-#include "tools/viewer/window.h"
+#include "tools/viewer/model/snapshot.h"
+#include "tools/viewer/window/window.h"
 
 #define WIDTH_MIN	400
 #define HEIGHT_MIN	300

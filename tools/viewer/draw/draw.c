@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The layout of a picture, and all that is around and over the marks. */
+#include <math.h>
+
+#include "tools/lib/util/times.h"
+#include "tools/viewer/draw/draw.h"
+#include "tools/viewer/model/units.h"
+
+#define MARGIN			12
+#define TITLE_HEIGHT		22
+#define HEAD_HEIGHT		24	/* the ruler's reading goes here */
+#define AXIS_HEIGHT		42
+#define NOTE_HEIGHT		18
+#define NATURAL_HEIGHT_MAX	1000
+
+static bool has_strip(const struct view *view)
+{
+	const struct timeline *timeline = view->timeline;
+
+	for (int i = 0; i < ALERT_KINDS; i++)
+		if (timeline->alerts[i].count && view_shows(view, &timeline->alerts[i]))
+			return timeline->row_count > 8;
+	return false;
+}
+
+static int height_above(const struct view *view, bool standalone)
+{
+	int titles = standalone ? 1 + !!view->timeline->errors : 0;
+
+	return titles * TITLE_HEIGHT + HEAD_HEIGHT + (has_strip(view) ? STRIP_HEIGHT + 2 : 0);
+}
+
+/* By the longest name of all, so that scrolling does not move the marks. */
+static int labels_width(struct picture *p, int width)
+{
+	const struct timeline *timeline = p->view->timeline;
+
+	return CLAMP(pen_take(&p->pen, timeline->longest_name, 0) + 2 * MARGIN + 6, 130,
+		     MAX(width / 3, 130));
+}
+
+static void lay_out(struct picture *p, int width, int height, int below, bool standalone)
+{
+	const struct view *view = p->view;
+	u32 count = view->timeline->row_count;
+	struct layout *at = &p->at;
+
+	at->left = labels_width(p, width);
+	at->width = MAX(width - at->left - MARGIN - 2, 16);
+	at->top = height_above(view, standalone);
+	at->strip = has_strip(view) ? at->top - STRIP_HEIGHT - 2 : 0;
+	at->height = MAX(height - at->top - AXIS_HEIGHT - NOTE_HEIGHT - below, 16);
+	at->rows = MIN(view->rows ?: MAX((u32)at->height / (TEXT_HEIGHT + 3), 1), count);
+	at->first = MIN(view->top, count - at->rows);
+	at->row_height = MIN((double)at->height / at->rows, ROW_HEIGHT_MAX);
+	at->height = y_of(p, at->rows);
+}
+
+/* Where rows are too low for a label each, every so many have one, with a tick. */
+static void draw_rows(struct picture *p)
+{
+	const struct layout *at = &p->at;
+	const struct lane *selected = p->view->selected.lane;
+	u32 every = at->row_height >= TEXT_HEIGHT ? 1 : (u32)ceil(26 / at->row_height);
+	cairo_t *cr = p->pen.cr;
+
+	for (u32 i = 0; i < at->rows; i++) {
+		const struct row *row = row_of(p, i);
+		int y = at->top + y_of(p, i), height = MAX(y_of(p, i + 1) - y_of(p, i), 1);
+
+		if (selected && row == &p->view->timeline->rows[selected->key.track])
+			paint_box(cr, every == 1 ? 0 : at->left, y,
+				  (every == 1 ? at->left : 0) + at->width, height, HIGHLIGHT);
+		else if (every == 1 && (at->first + i) % 2 == 0)
+			paint_box(cr, 0, y, at->left + at->width, height, STRIPE);
+		if (at->first + i < p->view->chased)
+			paint_box(cr, 0, y, 4, height, RULER_INK);
+		if (i % every != every / 2)
+			continue;
+		pen_take(&p->pen, row->name, at->left - 2 * MARGIN + 2);
+		pen_write(&p->pen, MARGIN, y + height / 2.0, INK);
+		if (every > 1)
+			paint_box(cr, at->left - 6, y + floor(height / 2.0), 6, 1, FAINT_INK);
+	}
+	if (at->strip) {
+		pen_take(&p->pen, "Alerts, all tracks", at->left - MARGIN);
+		pen_write(&p->pen, MARGIN, at->strip + STRIP_HEIGHT / 2.0, FAINT_INK);
+	}
+	paint_box(cr, 0, at->top - 1, at->left + at->width, 1, RULE);
+	paint_box(cr, at->left - 1, at->top, 1, at->height, RULE);
+}
+
+static void draw_selection(struct picture *p)
+{
+	struct spot spot = p->view->selected;
+	double start = floor(x_of(p, spot_time(spot))), end = floor(x_of(p, spot_end(spot)));
+	cairo_t *cr = p->pen.cr;
+
+	cairo_set_source_rgba(cr, 0, 0, 0, 0.35);
+	cairo_rectangle(cr, start, 0, 1, p->at.height);
+	cairo_fill(cr);
+	for (u32 i = 0; i < p->at.rows; i++) {
+		double height = MAX(p->at.row_height, 12), margin = end > start ? 2 : 8;
+
+		if (p->view->order[p->at.first + i] != spot.lane->key.track)
+			continue;
+		paint_colour(cr, INK);
+		cairo_set_line_width(cr, 2);
+		cairo_rectangle(cr, start - margin + 1,
+				round((i + 0.5) * p->at.row_height - height / 2),
+				end - start + 2 * margin, round(height));
+		cairo_stroke(cr);
+	}
+}
+
+static void draw_ruler(struct picture *p)
+{
+	const s64 *ruler = p->view->ruler;
+	s64 from = MIN(ruler[0], ruler[1]), to = MAX(ruler[0], ruler[1]);
+	double start = floor(x_of(p, from)), end = floor(x_of(p, to));
+	int y = (p->at.strip ?: p->at.top) - p->at.top - 4, width;
+	char text[UNITS_TEXT_MAX];
+	cairo_t *cr = p->pen.cr;
+
+	cairo_set_source_rgba(cr, 0, 0.27, 0.53, 0.08);
+	cairo_rectangle(cr, start, y, end - start, p->at.height - y);
+	cairo_fill(cr);
+	paint_box(cr, start, y, 1, p->at.height - y, RULER_INK);
+	paint_box(cr, end, y, 1, p->at.height - y, RULER_INK);
+	paint_box(cr, start, y, end - start, 2, RULER_INK);
+	width = pen_take(&p->pen, duration_text(text, time_sub(to, from)), 0);
+	pen_write(&p->pen, CLAMP((start + end - width) / 2, 0, p->at.width - width), y - 9,
+		  RULER_INK);
+}
+
+static void draw_note(struct picture *p, int width)
+{
+	g_autofree char *text = NULL;
+	const struct layout *at = &p->at;
+	char full[UNITS_TEXT_MAX], time[UNITS_TEXT_MAX];
+
+	rough_duration_text(time, (double)p->view->span * at->cell / at->width);
+	text = g_strdup_printf("Tracks %u–%u of %u.  %s, from 1 to %s or more in %s (log scale).%s",
+			       at->first + 1, at->first + at->rows, p->view->timeline->row_count,
+			       at->row_height >= TALL_ROW ? "Taller marks hold more events" :
+							    "Darker marks hold more events",
+			       count_text(full, (u64)at->full), time,
+			       p->view->by_track ? "  Colours tell tracks apart." : "");
+	pen_take(&p->pen, text, width - 2 * MARGIN);
+	pen_write(&p->pen, MARGIN, at->top + at->height + AXIS_HEIGHT + NOTE_HEIGHT / 2.0,
+		  FAINT_INK);
+}
+
+static void draw_title(struct picture *p, int width)
+{
+	const struct timeline *timeline = p->view->timeline;
+	char count[UNITS_TEXT_MAX];
+	g_autofree char *title = g_strdup_printf("%s: %s event%s", timeline->title,
+						 count_text(count, timeline->events),
+						 timeline->events == 1 ? "" : "s");
+
+	pen_take(&p->pen, title, width - 2 * MARGIN);
+	pen_write(&p->pen, MARGIN, 16, INK);
+	if (timeline->errors) {
+		pen_take(&p->pen, timeline->errors, width - 2 * MARGIN);
+		pen_write(&p->pen, MARGIN, 16 + TITLE_HEIGHT, WARNING_INK);
+	}
+}
+
+static void draw_inside(struct picture *p)
+{
+	cairo_t *cr = p->pen.cr;
+
+	cairo_save(cr);
+	cairo_translate(cr, p->at.left, p->at.top);
+	cairo_rectangle(cr, 0, -p->at.top, p->at.width, p->at.top + p->at.height);
+	cairo_clip(cr);
+	draw_marks(p);
+	draw_losses(p);
+	draw_captions(p);
+	draw_alerts(p);
+	if (p->view->selected.lane)
+		draw_selection(p);
+	if (p->view->measuring)
+		draw_ruler(p);
+	cairo_restore(cr);
+}
+
+struct layout draw(cairo_t *cr, const struct view *view, int width, int height, bool standalone)
+{
+	struct picture p = { .view = view, .pen = pen_open(cr) };
+
+	lay_out(&p, width, height, standalone ? draw_legend(&p, -1, width) : 0, standalone);
+	paint_box(cr, 0, 0, width, height, PAPER);
+	draw_rows(&p);
+	draw_axis(&p);
+	draw_inside(&p);
+	draw_note(&p, width);
+	if (standalone) {
+		draw_title(&p, width);
+		draw_legend(&p, p.at.top + p.at.height + AXIS_HEIGHT + NOTE_HEIGHT + 2, width);
+	}
+	pen_close(&p.pen);
+	return p.at;
+}
+
+int draw_natural_height(const struct view *view, int width)
+{
+	cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1);
+	cairo_t *cr = cairo_create(surface);
+	struct picture p = { .view = view, .pen = pen_open(cr) };
+	u64 rows = view->rows ?: view->timeline->row_count;
+	int height = height_above(view, true) + AXIS_HEIGHT + NOTE_HEIGHT +
+		     draw_legend(&p, -1, width);
+
+	pen_close(&p.pen);
+	cairo_destroy(cr);
+	cairo_surface_destroy(surface);
+	return height + (int)MIN(rows * (rows < 8 ? ROW_HEIGHT_MAX : ROW_HEIGHT), NATURAL_HEIGHT_MAX);
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* From places in a picture back to times and marks. */
+#ifndef FIELDTRACE_VIEWER_PICK_H
+#define FIELDTRACE_VIEWER_PICK_H
+
+#include "tools/viewer/draw/draw.h"
+
+/* Pixels within which a click finds an event, and a press and release are a click. */
+#define PICK_SLACK	5
+
+static inline s64 layout_time_at(const struct layout *at, const struct view *view, double x)
+{
+	return view_time_at(view, CLAMP((x - at->left) / at->width, 0, 1));
+}
+
+struct spot pick_at(const struct view *view, const struct layout *at, double x, double y);
+
+#endif

@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One track's marks of one kind, in the order of time. */
+#ifndef FIELDTRACE_VIEWER_LANE_H
+#define FIELDTRACE_VIEWER_LANE_H
+
+#include "tools/viewer/model/kind.h"
+#include "tools/viewer/model/store.h"
+
+struct __attribute__((packed, aligned(4))) mark {
+	s64 time;		/* a span's start */
+	u32 ref;		/* in the store; STORE_NONE for a bar */
+};
+
+struct extent {
+	s64 end;
+	s64 covered;		/* the time under this span and all before it, overlaps once */
+};
+
+struct lane {
+	struct {
+		struct kind *kind;
+		size_t track;
+	} key;
+	struct mark *marks;
+	u32 count, room;
+	struct store_base base;
+	s64 latest;		/* the time last added */
+	u32 number;		/* orders marks that have the same time */
+	bool unsorted;
+	struct extent *extents;	/* spans only */
+	s64 *reach;		/* the latest end so far; NULL if that is each span's own */
+	struct lane *next;	/* in its row */
+};
+
+/* One mark, or none if lane is NULL. */
+struct spot {
+	const struct lane *lane;
+	u32 index;
+};
+
+/* For a span, the caller then sets its end. */
+void lane_append(struct lane *lane, s64 time, u32 ref);
+
+/* After the last mark, and before the calls below. */
+void lane_finish(struct lane *lane);
+void lane_release(struct lane *lane);
+
+/* The number of marks before @time. */
+u32 lane_find(const struct lane *lane, s64 time);
+
+/* The number of spans before the first that lasts until @time. */
+u32 lane_find_reach(const struct lane *lane, s64 time);
+
+static inline s64 lane_reach(const struct lane *lane, u32 index)
+{
+	return lane->reach ? lane->reach[index] : lane->extents[index].end;
+}
+
+static inline s64 spot_time(struct spot spot)
+{
+	return spot.lane->marks[spot.index].time;
+}
+
+static inline s64 spot_end(struct spot spot)
+{
+	return spot.lane->extents ? spot.lane->extents[spot.index].end : spot_time(spot);
+}
+
+#endif

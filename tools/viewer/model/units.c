@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+
+#include "tools/lib/util/times.h"
+#include "tools/viewer/model/units.h"
+
+s64 unit_for(s64 time)
+{
+	s64 unit = 1;
+
+	while (unit < NSEC_PER_SEC && time / unit / 1000)
+		unit *= 1000;
+	return unit;
+}
+
+const char *unit_name(s64 unit)
+{
+	return unit == 1 ? "ns" : unit == 1000 ? "µs" : unit == 1000000 ? "ms" : "s";
+}
+
+char *scaled_text(char *text, s64 time, s64 unit)
+{
+	u64 size = time < 0 ? -(u64)time : (u64)time, rest = size % unit;
+	char *p = text + sprintf(text, "%s%llu", time < 0 ? "-" : "", size / unit);
+
+	if (rest)
+		*p++ = '.';
+	for (u64 digit = unit / 10; rest; digit /= 10) {
+		*p++ = (char)('0' + rest / digit);
+		rest %= digit;
+	}
+	*p = 0;
+	return text;
+}
+
+char *duration_text(char *text, s64 time)
+{
+	s64 unit = unit_for(time);
+
+	sprintf(text + strlen(scaled_text(text, time, unit)), " %s", unit_name(unit));
+	return text;
+}
+
+char *rough_duration_text(char *text, double time)
+{
+	s64 unit = unit_for(time < NSEC_PER_SEC ? (s64)time : NSEC_PER_SEC);
+
+	time /= (double)unit;
+	snprintf(text, UNITS_TEXT_MAX, time < 100 ? "%.3g %s" : "%.0f %s", time, unit_name(unit));
+	return text;
+}
+
+char *count_text(char *text, u64 count)
+{
+	char digits[24], *p = text;
+	int len = sprintf(digits, "%llu", count);
+
+	for (int i = 0; i < len; i++) {
+		if (i && (len - i) % 3 == 0)
+			*p++ = ',';
+		*p++ = digits[i];
+	}
+	*p = 0;
+	return text;
+}
