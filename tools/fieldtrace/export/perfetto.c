@@ -5,7 +5,7 @@
  */
 #include "tools/fieldtrace/export/export.h"
 #include "tools/fieldtrace/output/rows.h"
-#include "tools/lib/analysis/track.h"
+#include "tools/lib/analysis/analysis.h"
 #include "tools/lib/util/escape.h"
 #include "tools/lib/util/times.h"
 #include "tools/lib/util/util.h"
@@ -96,14 +96,22 @@ static void name_track(struct writer *writer, u32 number)
 	write_name(writer, number, "thread_name", track->name);
 }
 
-/* Round trips overlap, which a thread's slices may not. Those of one name share a track. */
-static void write_round_trip(struct writer *writer, const struct span *span)
+/* Returns @number, once it and the tracks before it have their names. */
+static u32 named(struct writer *writer, u32 number)
 {
-	const char *name = tracks_at(writer->tracks, span->track)->name;
+	while (writer->named <= number)
+		name_track(writer, writer->named++);
+	return number;
+}
+
+/* Round trips overlap, which a thread's slices may not. Those of one name share a track. */
+static void write_round_trip(struct writer *writer, u32 track, const struct span *span)
+{
+	const char *name = tracks_at(writer->tracks, track)->name;
 
 	writer->round_trips++;
 	for (int end = 0; end < 2; end++) {
-		char *p = put_time(begin(writer, end ? 'e' : 'b', span->track, name), writer,
+		char *p = put_time(begin(writer, end ? 'e' : 'b', track, name), writer,
 				   end ? span->end : span->start);
 
 		p = ft_put_literal(p, ",\"cat\":\"round trip\",\"id2\":{\"local\":\"0x");
@@ -111,15 +119,17 @@ static void write_round_trip(struct writer *writer, const struct span *span)
 	}
 }
 
-static void write_span(struct writer *writer, const struct span *span)
+static void write_span(void *context, const struct span *span)
 {
+	struct writer *writer = context;
+	u32 track = named(writer, tracks_number(writer->tracks, &span->track));
 	char *p;
 
 	if (span->kind == SPAN_MAD) {
-		write_round_trip(writer, span);
+		write_round_trip(writer, track, span);
 		return;
 	}
-	p = begin(writer, 'X', span->track, span->kind == SPAN_IDLE ? "idle" : "running");
+	p = begin(writer, 'X', track, span->kind == SPAN_IDLE ? "idle" : "running");
 	p = ft_put_literal(put_time(p, writer, span->start), ",\"dur\":");
 	writer->out->at = ft_put_literal(put_microseconds(p, time_sub(span->end, span->start)), "}");
 }
@@ -138,17 +148,12 @@ static const char *title_of(const struct item *item)
 	return name ? name->text : item_name(item);
 }
 
-static void write_item(struct writer *writer, const struct item *item)
+static void write_item(void *context, const struct item *item, u64 number __attribute__((unused)))
 {
-	struct span span;
-	u32 number = tracks_place(writer->tracks, item, &span);
-	char *p;
+	struct writer *writer = context;
+	u32 track = named(writer, tracks_place(writer->tracks, item));
+	char *p = put_time(begin(writer, 'i', track, title_of(item)), writer, item->placed);
 
-	while (writer->named <= number)
-		name_track(writer, writer->named++);
-	if (span.kind)
-		write_span(writer, &span);
-	p = put_time(begin(writer, 'i', number, title_of(item)), writer, item->placed);
 	p = ft_put_literal(p, ",\"s\":\"t\",\"args\":");
 	writer->out->at = ft_put_literal(rows_put(writer->rows, p, item), "}");
 }
@@ -158,9 +163,10 @@ void export_perfetto(struct stream *stream, struct output *out)
 	struct writer writer = {
 		.out = out, .tracks = tracks_new(), .processes = TABLE_OF(struct process),
 	};
+	const struct listener listener = { &writer, .item = write_item, .span = write_span };
+	struct analysis *an = analysis_new(stream_is_filtered(stream), &listener);
 	const struct item *item = stream_next(stream);
 	char origin[TIME_TEXT_MAX];
-	struct span span;
 
 	/* Perfetto drops what has a negative time, and a span or a stray stamp can be earlier. */
 	if (item && (item->placed > EXACT_NS || item->placed < 0))
@@ -171,9 +177,9 @@ void export_perfetto(struct stream *stream, struct output *out)
 	columns_init(&writer.columns);
 	writer.rows = rows_json(&writer.columns);
 	for (; item; item = stream_next(stream))
-		write_item(&writer, item);
-	while (tracks_open_span(writer.tracks, &span))
-		write_span(&writer, &span);
+		analysis_add(an, item);
+	analysis_finish(an);
+	analysis_free(an);
 	output_printf(out, "\n],\"displayTimeUnit\":\"ns\"}\n");
 	rows_free(writer.rows);
 	columns_free(&writer.columns);

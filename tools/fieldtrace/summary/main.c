@@ -2,10 +2,14 @@
 #include <stdint.h>
 
 #include "tools/fieldtrace/commands.h"
-#include "tools/lib/analysis/state.h"
+#include "tools/fieldtrace/summary/writer.h"
 #include "tools/lib/stream/stream.h"
 
-#define ROWS_SHOWN	20
+struct request {
+	struct selection selection;
+	size_t limit;
+	bool json;
+};
 
 static const char help[] =
 	"usage: fieldtrace summary [OPTION]... FILE...\n"
@@ -22,7 +26,7 @@ static const char help[] =
 	"  fieldtrace summary client.pcap server.pcap\n"
 	"  fieldtrace summary --format json trace.dat | jq '.flows[] | select(.naks > 0)'\n";
 
-static void parse(int argc, char **argv, struct selection *selection, struct sheet *sheet)
+static void parse(int argc, char **argv, struct request *request)
 {
 	static const char *const formats[] = { "text", "json", NULL };
 	static const struct option options[] = {
@@ -32,34 +36,35 @@ static void parse(int argc, char **argv, struct selection *selection, struct she
 	};
 	int opt;
 
-	while ((opt = selection_getopt(selection, argc, argv, "F:a", options, help)) != -1) {
+	while ((opt = selection_getopt(&request->selection, argc, argv, "F:a", options, help)) != -1) {
 		if (opt == 'a')
-			sheet->limit = SIZE_MAX;
+			request->limit = SIZE_MAX;
 		else
-			sheet->json = choose("--format", optarg, formats);
+			request->json = choose("--format", optarg, formats);
 	}
 }
 
 int summary_main(int argc, char **argv)
 {
-	struct selection selection = {};
-	struct output out;
-	struct sheet sheet = { .out = &out, .limit = ROWS_SHOWN };
+	struct request request = { .limit = SUMMARY_ROWS };
+	struct selection *selection = &request.selection;
 	const struct item *item;
 	struct stream *stream;
-	struct summary *s;
-	size_t count;
+	struct analysis *an;
+	struct output out;
 
-	parse(argc, argv, &selection, &sheet);
-	stream = stream_open(&selection);
+	parse(argc, argv, &request);
+	stream = stream_open(selection);
 	stream_show_progress(stream);
-	s = summary_new(selection.filter || selection.events);
+	an = analysis_new(stream_is_filtered(stream), NULL);
 	while ((item = stream_next(stream)))
-		summary_add(s, item);
-	summary_finish(s, &count);
+		analysis_add(an, item);
 
-	command_output_open(&out, NULL, &selection);
-	summary_print(s, &sheet);
-	summary_free(s);
-	return command_finish(&out, stream, &selection);
+	command_output_open(&out, NULL, selection);
+	if (request.json)
+		summary_write_json(an, &out);
+	else
+		summary_write_text(an, &out, request.limit);
+	analysis_free(an);
+	return command_finish(&out, stream, selection);
 }

@@ -235,6 +235,11 @@ void stream_close(struct stream *stream)
 	free(stream);
 }
 
+bool stream_is_filtered(const struct stream *stream)
+{
+	return stream->filter || stream->events;
+}
+
 const struct source *stream_source(const struct stream *stream, unsigned int index)
 {
 	return index < stream->count ? &stream->feeds[index].source : NULL;

@@ -25,6 +25,9 @@ const struct item *stream_next(struct stream *stream);
 int stream_finish(struct stream *stream);
 void stream_close(struct stream *stream);
 
+/* Whether --filter or --event keeps some events back. */
+bool stream_is_filtered(const struct stream *stream);
+
 /* NULL past the last. */
 const struct source *stream_source(const struct stream *stream, unsigned int index);
 

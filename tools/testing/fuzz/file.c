@@ -5,22 +5,13 @@
 #include "tools/fieldtrace/export/export.h"
 #include "tools/fieldtrace/output/choice.h"
 #include "tools/fieldtrace/output/rows.h"
-#include "tools/lib/analysis/summary.h"
-#include "tools/lib/analysis/track.h"
+#include "tools/fieldtrace/summary/writer.h"
 #include "tools/testing/fuzz/common.h"
 
 static void take_text(struct stream *stream)
 {
-	struct tracks *tracks = tracks_new();
-	struct span span;
-
-	for (const struct item *item; (item = stream_next(stream));) {
+	for (const struct item *item; (item = stream_next(stream));)
 		check_line(item);
-		if (tracks_place(tracks, item, &span) >= tracks_count(tracks) ||
-		    (span.kind && span.end < span.start))
-			abort();
-	}
-	tracks_free(tracks);
 }
 
 static void take_csv(struct stream *stream, const struct selection *selection, struct output *out)
@@ -40,15 +31,29 @@ static void take_csv(struct stream *stream, const struct selection *selection, s
 		stream_close(survey);
 }
 
-static void take_summary(struct stream *stream)
+static void check_item(void *tracks, const struct item *item, u64 number __attribute__((unused)))
 {
-	struct summary *summary = summary_new(false);
-	size_t count;
+	if (tracks_place(tracks, item) >= tracks_count(tracks))
+		abort();
+}
+
+static void check_span(void *tracks, const struct span *span)
+{
+	if (tracks_number(tracks, &span->track) >= tracks_count(tracks) || span->end < span->start)
+		abort();
+}
+
+static void take_analysis(struct stream *stream, struct output *out)
+{
+	struct listener listener = { tracks_new(), .item = check_item, .span = check_span };
+	struct analysis *an = analysis_new(false, &listener);
 
 	for (const struct item *item; (item = stream_next(stream));)
-		summary_add(summary, item);
-	summary_finish(summary, &count);
-	summary_free(summary);
+		analysis_add(an, item);
+	analysis_finish(an);
+	summary_write_json(an, out);
+	analysis_free(an);
+	tracks_free(listener.context);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -70,8 +75,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		take_csv(stream, &selection, &out);
 	else if (choice % 32 < 8)
 		export_pcapng(stream, &out);
-	else if (choice % 32 < 16)
-		take_summary(stream);
+	else if (choice % 32 < 20)
+		take_analysis(stream, &out);
 	else
 		take_text(stream);
 	foreign_type_at(stream_foreign_types(stream), 0);

@@ -60,5 +60,11 @@ int draw_legend(struct picture *p, int y, int width)
 		at.x += size + 16;
 		heading = NULL;
 	}
+	if (p->view->timeline->gpu_clock) {
+		at.line++;
+		write_at(&at, INDENT, "OA reports are placed by the GPU's clock,", FAINT_INK);
+		at.line++;
+		write_at(&at, INDENT, "anchored at the times when they were read", FAINT_INK);
+	}
 	return (at.line + 1) * LINE_HEIGHT + 8;
 }

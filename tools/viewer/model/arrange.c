@@ -22,9 +22,9 @@ struct arrival {
 static void add_bar(struct timeline *timeline, const struct span *span)
 {
 	struct kind *kind = kind_of_span(&timeline->kinds, span->kind);
+	u32 track = tracks_number(timeline->tracks, &span->track);
 
-	timeline_add(timeline, timeline_lane(timeline, span->track, kind), span->start, span->end,
-		     NULL);
+	timeline_add(timeline, timeline_lane(timeline, track, kind), span->start, span->end, NULL);
 }
 
 static s64 start_of(struct history *history, const struct item *item, const struct kind *kind)
@@ -42,25 +42,35 @@ static s64 start_of(struct history *history, const struct item *item, const stru
 								  item->placed;
 }
 
-static struct arrival place(struct arranger *a, const struct flat *flat, s64 placed, bool resent)
+/* OA events can come after items with later numbers. */
+static void note_lane(struct arranger *a, u64 item, const struct lane *lane)
+{
+	if (item >= a->room) {
+		a->room = 2 * item + BATCH_ITEMS;
+		a->lanes = xreallocarray(a->lanes, a->room, sizeof(*a->lanes));
+	}
+	a->lanes[item] = lane->number;
+	a->count++;
+}
+
+static struct arrival place(struct arranger *a, const struct flat *flat,
+			    const struct batch_item *told)
 {
 	struct timeline *timeline = a->timeline;
 	struct kind *kind;
 	struct lane *lane;
 	struct item item;
-	struct span span;
 
-	unflatten(&item, flat, placed, timeline->sources);
-	kind = kind_of_item(&timeline->kinds, &item, resent);
-	lane = timeline_lane(timeline, tracks_place(timeline->tracks, &item, &span), kind);
+	unflatten(&item, flat, told->placed, timeline->sources);
+	kind = kind_of_item(&timeline->kinds, &item, told->resent);
+	lane = timeline_lane(timeline, tracks_place(timeline->tracks, &item), kind);
 	if (lane->count) {
 		__builtin_prefetch(timeline->store.bases.at + lane->base.ref);
 		__builtin_prefetch(lane->marks + lane->count, 1);
 	}
-	if (span.kind != SPAN_NONE)
-		add_bar(timeline, &span);
+	timeline->gpu_clock |= item_was_read_late(&item);
 	timeline->events += item.kind != ITEM_LOSS;
-	a->lanes[a->count++] = lane->number;
+	note_lane(a, told->number, lane);
 	return (struct arrival){ flat, lane, start_of(&a->histories[flat->source], &item, kind) };
 }
 
@@ -69,26 +79,22 @@ static void take_batch(struct arranger *a, const struct batch *batch)
 	const u32 *words = batch->words;
 	struct arrival group[GROUP];
 
-	if (a->count + batch->count > a->room) {
-		a->room = 2 * a->room + BATCH_ITEMS;
-		a->lanes = xreallocarray(a->lanes, a->room, sizeof(*a->lanes));
-	}
 	for (u32 first = 0; first < batch->count; first += GROUP) {
 		u32 count = MIN(GROUP, batch->count - first);
 
 		for (u32 i = 0; i < count; i++, words += *words)
-			group[i] = place(a, (const struct flat *)words, batch->placed[first + i],
-					 batch->resent[first + i]);
+			group[i] = place(a, (const struct flat *)words, &batch->items[first + i]);
 		for (u32 i = 0; i < count; i++)
 			timeline_add(a->timeline, group[i].lane, group[i].start,
-				     batch->placed[first + i], group[i].flat);
+				     batch->items[first + i].placed, group[i].flat);
 	}
+	for (u32 i = 0; i < batch->spans->len; i++)
+		add_bar(a->timeline, &g_array_index(batch->spans, struct span, i));
 }
 
 void *arrange(void *arranger)
 {
 	struct arranger *a = arranger;
-	struct span span;
 	bool last;
 
 	a->histories = xcalloc(a->timeline->source_count, sizeof(*a->histories));
@@ -96,11 +102,9 @@ void *arrange(void *arranger)
 		struct batch *batch = g_async_queue_pop(a->full);
 
 		take_batch(a, batch);
-		last = batch->count < BATCH_ITEMS;
+		last = batch->last;
 		g_async_queue_push(a->empty, batch);
 	} while (!last);
-	while (tracks_open_span(a->timeline->tracks, &span))
-		add_bar(a->timeline, &span);
 	free(a->histories);
 	return NULL;
 }

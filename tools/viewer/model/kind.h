@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#include "tools/lib/analysis/track.h"
+#include "tools/lib/analysis/analysis.h"
 #include "tools/lib/util/table.h"
 
 /* In the order of the legend. */

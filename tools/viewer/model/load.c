@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading the files, with the summary's verdict on each item. */
+/* Reading the files, with all that the analysis says of them. */
 #include "tools/lib/util/util.h"
 #include "tools/viewer/model/load.h"
 
@@ -12,7 +12,6 @@ struct timeline *timeline_open(const struct selection *selection)
 	const struct source *source;
 
 	timeline->stream = stream_open(selection);
-	timeline->filtered = selection->filter || selection->events;
 	timeline->tracks = tracks_new();
 	timeline->lanes = TABLE_OF(struct lane);
 	timeline->losses = g_ptr_array_new();
@@ -42,37 +41,77 @@ static void take_errors(struct timeline *timeline)
 	g_string_free(errors, true);
 }
 
-/* Every batch but the last is full. */
-static void mark_resent(void *batch, u64 item)
+/* The analysis's listener. Its context points at the batch that is being filled. */
+
+static void take_item(void *context, const struct item *item, u64 number)
 {
-	((struct batch *)batch)->resent[item % BATCH_ITEMS] = true;
-}
+	struct batch *batch = *(struct batch **)context;
+	size_t needed = batch->used + flat_room(item) / sizeof(u32);
 
-static void fill_batch(struct batch *batch, struct stream *stream, struct summary *summary)
-{
-	const struct item *item;
-	size_t used = 0;
-
-	memset(batch->resent, 0, sizeof(batch->resent));
-	summary_watch(summary, mark_resent, batch);
-	for (batch->count = 0; batch->count < BATCH_ITEMS && (item = stream_next(stream));) {
-		size_t needed = used + flat_room(item) / sizeof(u32);
-
-		if (needed > batch->room) {
-			batch->room = 2 * needed;
-			batch->words = xreallocarray(batch->words, batch->room, sizeof(u32));
-		}
-		flatten((struct flat *)(batch->words + used), item);
-		summary_add(summary, item);
-		used += batch->words[used];
-		batch->placed[batch->count++] = item->placed;
+	if (needed > batch->room) {
+		batch->room = 2 * needed;
+		batch->words = xreallocarray(batch->words, batch->room, sizeof(u32));
 	}
-	summary_settle(summary);
+	if (batch->count == batch->item_room) {
+		batch->item_room = 2 * batch->count + BATCH_ITEMS;
+		batch->items = xreallocarray(batch->items, batch->item_room, sizeof(*batch->items));
+	}
+	flatten((struct flat *)(batch->words + batch->used), item);
+	batch->used += batch->words[batch->used];
+	batch->items[batch->count++] = (struct batch_item){ item->placed, number, false };
 }
 
-static void free_batch(void *batch)
+/* The analysis is settled before a batch is handed over, so the item is among its last. */
+static void take_mark(void *context, const struct event_mark *mark)
 {
-	free(((struct batch *)batch)->words);
+	struct batch *batch = *(struct batch **)context;
+
+	for (size_t i = batch->count; mark->kind == MARK_RESENT && i--;) {
+		if (batch->items[i].number == mark->item) {
+			batch->items[i].resent = true;
+			break;
+		}
+	}
+}
+
+static void take_span(void *context, const struct span *span)
+{
+	g_array_append_vals((*(struct batch **)context)->spans, span, 1);
+}
+
+static void fill_batch(struct batch *batch, struct stream *stream, struct analysis *an)
+{
+	batch->count = 0;
+	batch->used = 0;
+	g_array_set_size(batch->spans, 0);
+	while (batch->count < BATCH_ITEMS) {
+		const struct item *item = stream_next(stream);
+
+		if (!item) {
+			analysis_finish(an);
+			batch->last = true;
+			return;
+		}
+		analysis_add(an, item);
+	}
+	analysis_settle(an);
+}
+
+static struct batch *new_batch(void)
+{
+	struct batch *batch = xcalloc(1, sizeof(*batch));
+
+	batch->spans = g_array_new(false, false, sizeof(struct span));
+	return batch;
+}
+
+static void free_batch(void *data)
+{
+	struct batch *batch = data;
+
+	g_array_unref(batch->spans);
+	free(batch->items);
+	free(batch->words);
 	free(batch);
 }
 
@@ -81,24 +120,25 @@ void timeline_read(struct timeline *timeline)
 	g_autoptr(GAsyncQueue) empty = g_async_queue_new_full(free_batch);
 	g_autoptr(GAsyncQueue) full = g_async_queue_new();
 	struct arranger arranger = { .timeline = timeline, .full = full, .empty = empty };
-	struct summary *summary = summary_new(timeline->filtered);
 	GThread *thread = g_thread_new("arrange", arrange, &arranger);
 	struct stream *stream = timeline->stream;
+	struct batch *batch;
+	struct listener listener = { &batch, take_item, take_mark, take_span };
+	struct analysis *an = analysis_new(stream_is_filtered(stream), &listener);
 	bool last;
 
 	for (int i = 0; i < BATCHES; i++)
-		g_async_queue_push(empty, xcalloc(1, sizeof(struct batch)));
+		g_async_queue_push(empty, new_batch());
 	do {
-		struct batch *batch = g_async_queue_pop(empty);
-
-		fill_batch(batch, stream, summary);
-		last = batch->count < BATCH_ITEMS;
+		batch = g_async_queue_pop(empty);
+		fill_batch(batch, stream, an);
+		last = batch->last;
 		g_async_queue_push(full, batch);
 		g_atomic_int_set(&timeline->permille, (int)(1000 * stream_progress(stream)));
 	} while (!last);
 	g_thread_join(thread);
-	notes_take(timeline, summary, arranger.lanes, arranger.count);
-	summary_free(summary);
+	notes_take(timeline, an, arranger.lanes, arranger.count);
+	analysis_free(an);
 	free(arranger.lanes);
 	timeline_finish(timeline);
 	notes_find_again(timeline);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The summary's findings, each with the mark that it is about. */
+/* The analysis's findings, each with the mark that it is about. */
 #include "tools/viewer/model/load.h"
 
 #define NOTES_MAX	500
@@ -13,10 +13,10 @@ static int compare_places(const void *a, const void *b, void *findings)
 }
 
 /* Lanes are still in the order of reading, so counting finds the mark of any item. */
-void notes_take(struct timeline *timeline, struct summary *summary, const u32 *lanes, u64 items)
+void notes_take(struct timeline *timeline, struct analysis *an, const u32 *lanes, u64 items)
 {
 	u32 *seen = g_new0(u32, timeline->lanes.count + 1);
-	const struct finding *findings = summary_finish(summary, &timeline->findings);
+	const struct finding *findings = analysis_findings(an, &timeline->findings);
 	u32 count = MIN(timeline->findings, NOTES_MAX), order[NOTES_MAX];
 	u64 item = 0;
 

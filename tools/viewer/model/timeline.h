@@ -42,7 +42,7 @@ struct timeline {
 	struct lane alerts[ALERT_KINDS];	/* of all tracks; each ref is a track */
 	GArray *notes;		/* the worst findings */
 	size_t findings;
-	bool filtered;
+	bool gpu_clock;		/* some OA events are placed by their timestamps, not as read */
 	char *title;
 	char *errors;		/* why files were not read whole, or NULL */
 	u64 events;

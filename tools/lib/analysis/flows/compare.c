@@ -61,7 +61,7 @@ static bool has_seen(const struct sight *sight, s64 psn)
 }
 
 /* Where the packet that was never acknowledged got to, as the end of a sentence. */
-struct words locate_silence(const struct summary *s, const struct flow *flow, s64 interval)
+struct words locate_silence(const struct analysis *an, const struct flow *flow, s64 interval)
 {
 	const struct sight *home = sender_sight(flow), *sight, *far = NULL;
 	const struct source *source;
@@ -76,7 +76,7 @@ struct words locate_silence(const struct summary *s, const struct flow *flow, s6
 		return words("; it got as far as %s, so the peer does not answer",
 			     as_point(far->point).text);
 	source = far->point->source;
-	if (source == home->point->source || age_of(s, source, far->time) / 2 > interval)
+	if (source == home->point->source || age_of(an, source, far->time) / 2 > interval)
 		return words("; it never reached %s, so it is lost on the way",
 			     as_point(far->point).text);
 	return words("; it is not in %s, so it is lost on the way unless that trace had ended",
@@ -120,13 +120,13 @@ static bool was_disturbed(const struct flow *flow)
 	return flow && (flow->counts.faults[REWINDS] || naks_in(flow));
 }
 
-void compare_points(struct summary *s, struct flow *flow)
+void compare_points(struct analysis *an, struct flow *flow)
 {
 	const struct sight *near = sender_sight(flow), *sight, *far = NULL;
 	u64 missing = 0, total = 0;
 	struct moment at;
 
-	if (s->epoch || flow->unnumbered || flow->sight.unlogged)
+	if (an->epoch || flow->unnumbered || flow->sight.unlogged)
 		return;
 	for_each_sight(sight, flow) {
 		u64 sent = 0, lost;
@@ -148,12 +148,12 @@ void compare_points(struct summary *s, struct flow *flow)
 	if (flow->trouble && flow->counts.faults[REWINDS])
 		at = flow->trouble->first[REWINDS];
 	if (is_reliable(flow) && !was_disturbed(flow) && !was_disturbed(flow->partner))
-		add_finding(s, SEVERITY_NOTE, "unseen", &at,
+		add_finding(an, SEVERITY_NOTE, "unseen", &at,
 			    "%s: %llu of %llu packets in %s are not in %s, yet nothing was resent: that trace may have missed them",
 			    as_flow(flow).text, missing, total, as_point(near->point).text,
 			    as_point(far->point).text);
 	else
-		add_finding(s, SEVERITY_WARNING, "path-loss", &at,
+		add_finding(an, SEVERITY_WARNING, "path-loss", &at,
 			    "%s: %llu of %llu packets went missing in this direction, between %s and %s",
 			    as_flow(flow).text, missing, total, as_point(near->point).text,
 			    as_point(far->point).text);

@@ -10,11 +10,11 @@ struct trouble *trouble_of(struct flow *flow)
 }
 
 /* Forgets what the lost events could explain. */
-void flow_note_loss(struct summary *s, struct flow *flow)
+void flow_note_loss(struct analysis *an, struct flow *flow)
 {
 	struct sight *sight;
 
-	flow->epoch = s->epoch;
+	flow->epoch = an->epoch;
 	flow->waiters.count = 0;
 	for_each_sight(sight, flow) {
 		sight->counts.faults[GAPS] = 0;
@@ -28,12 +28,12 @@ void flow_note_loss(struct summary *s, struct flow *flow)
 }
 
 /* Counts a fault at one point. False if another point has counted it already. */
-bool tally(struct summary *s, struct flow *flow, struct sight *sight, enum fault fault)
+bool tally(struct analysis *an, struct flow *flow, struct sight *sight, enum fault fault)
 {
 	if (++sight->counts.faults[fault] <= flow->counts.faults[fault])
 		return false;
 	if (!flow->counts.faults[fault]++)
-		trouble_of(flow)->first[fault] = s->now;
+		trouble_of(flow)->first[fault] = an->now;
 	return true;
 }
 
@@ -48,7 +48,7 @@ static bool passed_elsewhere(const struct flow *flow, const struct sight *here, 
 	return false;
 }
 
-static void add_unreliable(struct summary *s, struct flow *flow, struct sight *sight,
+static void add_unreliable(struct analysis *an, struct flow *flow, struct sight *sight,
 			   const struct packet *packet)
 {
 	s64 psn = psn_at(sight, packet);
@@ -58,7 +58,7 @@ static void add_unreliable(struct summary *s, struct flow *flow, struct sight *s
 		flow->unnumbered |= flow->used[REQUESTS] && flow->sqpn != packet->sqpn;
 		flow->sqpn = packet->sqpn;
 		if (!flow->unnumbered)
-			log_psn(s, flow, sight, REQUESTS, psn);
+			log_psn(an, flow, sight, REQUESTS, psn);
 		/* Directed SMPs both ways have the same addresses, and so are one flow. */
 		if (sight->counts.packets != flow->counts.packets && psn <= flow->high[REQUESTS] &&
 		    !passed_elsewhere(flow, sight, psn))
@@ -84,51 +84,51 @@ static void start_side(struct flow *flow, struct sight *sight, const struct pack
 				    psn_unwrap(flow->high[side], packet->psn);
 }
 
-static void count_in_flow(struct summary *s, struct flow *flow, struct sight *sight,
+static void count_in_flow(struct analysis *an, struct flow *flow, struct sight *sight,
 			  const struct packet *packet)
 {
-	if (unlikely(flow->epoch != s->epoch))
-		flow_note_loss(s, flow);
+	if (unlikely(flow->epoch != an->epoch))
+		flow_note_loss(an, flow);
 	if (unlikely(sight->twin || !sight->single))
-		sight = twin_route(s, flow, sight, packet);
+		sight = twin_route(an, flow, sight, packet);
 	if (unlikely(!sight->used[packet->side]))
 		start_side(flow, sight, packet);
 	if (packet->transport)
 		flow->transport = packet->transport;
 
 	if (packet->role == ROLE_REQUEST)
-		request_add(s, flow, sight, packet);
+		request_add(an, flow, sight, packet);
 	else if (packet->role == ROLE_REPLY)
-		reply_add(s, flow, sight, packet);
+		reply_add(an, flow, sight, packet);
 	else
-		add_unreliable(s, flow, sight, packet);
+		add_unreliable(an, flow, sight, packet);
 
 	if (unlikely(packet->marked))
-		tally(s, flow, sight, MARKS);
+		tally(an, flow, sight, MARKS);
 	if (unlikely(packet->notice))
-		tally(s, flow, sight, NOTICES);
-	sight->time = s->now.time;
-	s->packet_point = sight->point;
-	s->packet_item = s->now.item;
+		tally(an, flow, sight, NOTICES);
+	sight->time = an->now.time;
+	an->packet_point = sight->point;
+	an->packet_item = an->now.item;
 }
 
-void leave_out(struct summary *s, u64 *count, struct moment *first)
+void leave_out(struct analysis *an, u64 *count, struct moment *first)
 {
 	if (!(*count)++)
-		*first = s->now;
+		*first = an->now;
 }
 
-void packet_count(struct summary *s, const struct packet *packet)
+void packet_count(struct analysis *an, const struct packet *packet)
 {
 	struct sight *sight;
 	struct flow *flow;
 
-	flow = flow_find(s, packet, &sight);
+	flow = flow_find(an, packet, &sight);
 	if (flow && unlikely(packet->has_aeth && packet->msn < sight->msn) &&
-	    reply_restarts(s, flow, sight, packet))
-		flow = flow_find(s, packet, &sight);
+	    reply_restarts(an, flow, sight, packet))
+		flow = flow_find(an, packet, &sight);
 	if (likely(flow))
-		count_in_flow(s, flow, sight, packet);
+		count_in_flow(an, flow, sight, packet);
 	else
-		leave_out(s, &s->flows->untracked, &s->flows->first_untracked);
+		leave_out(an, &an->flows->untracked, &an->flows->first_untracked);
 }

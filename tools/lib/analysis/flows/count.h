@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What is done for every packet, whatever its role. */
-#ifndef FIELDTRACE_SUMMARY_COUNT_H
-#define FIELDTRACE_SUMMARY_COUNT_H
+#ifndef FIELDTRACE_ANALYSIS_COUNT_H
+#define FIELDTRACE_ANALYSIS_COUNT_H
 
 #include "tools/lib/analysis/flows/flow.h"
 
@@ -40,12 +40,12 @@ static __always_inline bool tally_packet(struct flow *flow, struct sight *sight,
 }
 
 /* Keeps the PSN for compare.c. */
-static __always_inline void log_psn(struct summary *s, const struct flow *flow, struct sight *sight,
+static __always_inline void log_psn(struct analysis *an, const struct flow *flow, struct sight *sight,
 				    enum side side, s64 psn)
 {
 	if (sight->unlogged)
 		return;
-	runs_add(&sight->runs[side], psn, &s->flows->budget);
+	runs_add(&sight->runs[side], psn, &an->flows->budget);
 	if (unlikely(sight->counts.packets == LONE_PACKETS))
 		sight->unlogged = sight->point->source->alone && !flow->sight.next;
 }

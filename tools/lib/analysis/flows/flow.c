@@ -7,14 +7,14 @@
 #define REWIND_MAX	1024
 
 /* A QP that begins again has left its partner too, whose next packet is of a new life as well. */
-struct flow *flow_renew(struct summary *s, struct flow *flow)
+struct flow *flow_renew(struct analysis *an, struct flow *flow)
 {
 	if (flow->partner && flow->partner != flow && !flow->partner->replaced)
-		flow_begin_life(s, &flow->partner->key);
-	return flow_begin_life(s, &flow->key);
+		flow_begin_life(an, &flow->partner->key);
+	return flow_begin_life(an, &flow->key);
 }
 
-struct flow *flows_connect(struct summary *s, const struct endpoint ends[2], const u32 qpns[2],
+struct flow *flows_connect(struct analysis *an, const struct endpoint ends[2], const u32 qpns[2],
 			   u32 mtu)
 {
 	struct flow *ways[2];
@@ -22,12 +22,12 @@ struct flow *flows_connect(struct summary *s, const struct endpoint ends[2], con
 	for (int i = 0; i < 2; i++) {
 		struct flow_key key = { { ends[i], ends[!i] }, qpns[!i] };
 
-		ways[i] = flow_begin_life(s, &key);
+		ways[i] = flow_begin_life(an, &key);
 		if (!ways[i])
 			return NULL;
 		ways[i]->mtu = mtu;
 	}
-	pairing_join(s, ways[0], ways[1], PAIRED_BY_CM);
+	pairing_join(an, ways[0], ways[1], PAIRED_BY_CM);
 	return ways[0];
 }
 
@@ -79,7 +79,7 @@ static bool keeps_no_sequence(const struct flow *flow)
 }
 
 /* A point takes the lives of a QP in order, so look no further back than the last one it saw. */
-static __attribute__((noinline)) struct flow *choose_life(struct summary *s, struct flow *newest,
+static __attribute__((noinline)) struct flow *choose_life(struct analysis *an, struct flow *newest,
 							  const struct packet *packet)
 {
 	struct flow *flow = newest, *unseen = NULL;
@@ -101,28 +101,28 @@ static __attribute__((noinline)) struct flow *choose_life(struct summary *s, str
 			flow->unnumbered = true;
 			return flow;
 		}
-		return flow_renew(s, flow);
+		return flow_renew(an, flow);
 	}
-	return unseen ?: flow_begin_life(s, &newest->key);
+	return unseen ?: flow_begin_life(an, &newest->key);
 }
 
-struct flow *flow_find(struct summary *s, const struct packet *packet, struct sight **sight)
+struct flow *flow_find(struct analysis *an, const struct packet *packet, struct sight **sight)
 {
 	struct flow *flow = packet->likely;
 
 	if (!flow || flow->replaced || !same_words(&flow->key, &packet->key, sizeof(flow->key)))
-		flow = flow_newest(s->flows, &packet->key, packet->hash);
+		flow = flow_newest(an->flows, &packet->key, packet->hash);
 	if (likely(flow)) {
 		*sight = sight_find(flow, &packet->point);
 		if (likely(*sight) && (!is_numbered(packet) || !(*sight)->used[packet->side] ||
 				       follows(flow, *sight, packet) || flow->unnumbered))
 			return flow;
 		if (is_numbered(packet) && !flow->unnumbered)
-			flow = choose_life(s, flow, packet);
+			flow = choose_life(an, flow, packet);
 	} else {
-		flow = flow_begin_life(s, &packet->key);
+		flow = flow_begin_life(an, &packet->key);
 	}
 	if (flow)
-		*sight = sight_find(flow, &packet->point) ?: sight_add(s, flow, packet);
+		*sight = sight_find(flow, &packet->point) ?: sight_add(an, flow, packet);
 	return flow;
 }

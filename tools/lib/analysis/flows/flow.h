@@ -7,12 +7,12 @@
  * Each point that sees a flow follows it apart, in a sight. The flow's count of
  * anything is the highest among its sights, which needs no common clock.
  */
-#ifndef FIELDTRACE_SUMMARY_FLOW_H
-#define FIELDTRACE_SUMMARY_FLOW_H
+#ifndef FIELDTRACE_ANALYSIS_FLOW_H
+#define FIELDTRACE_ANALYSIS_FLOW_H
 
-#include "tools/lib/analysis/families.h"
+#include "tools/lib/analysis/base/latency.h"
+#include "tools/lib/analysis/flows/flows.h"
 #include "tools/lib/analysis/flows/sequence.h"
-#include "tools/lib/analysis/latency.h"
 
 /* No QP has more PSNs outstanding. A longer jump is another connection. */
 #define WINDOW		65536
@@ -233,22 +233,25 @@ static inline struct sight *sight_find(struct flow *flow, const struct point *po
 }
 
 /* store.c. A new life is NULL if there are too many flows. */
-void flows_init(struct summary *s);
-void flows_free(struct summary *s);
+void flows_init(struct analysis *an);
+void flows_free(struct analysis *an);
 struct flow *flow_newest(const struct flows *flows, const struct flow_key *key, u32 hash);
-struct flow *flow_begin_life(struct summary *s, const struct flow_key *key);
+struct flow *flow_begin_life(struct analysis *an, const struct flow_key *key);
+
+/* prefetch.c */
+void flows_queue(struct analysis *an, const struct item *item);
 
 /* flow.c */
-struct flow *flow_find(struct summary *s, const struct packet *packet, struct sight **sight);
-struct flow *flow_renew(struct summary *s, struct flow *flow);
+struct flow *flow_find(struct analysis *an, const struct packet *packet, struct sight **sight);
+struct flow *flow_renew(struct analysis *an, struct flow *flow);
 
 /* sight.c */
-struct sight *sight_add(struct summary *s, struct flow *flow, const struct packet *packet);
+struct sight *sight_add(struct analysis *an, struct flow *flow, const struct packet *packet);
 void sight_clear(struct sight *sight);
 void sights_free(struct flow *flow);
 
 /* twin.c */
-struct sight *twin_route(struct summary *s, struct flow *flow, struct sight *sight,
+struct sight *twin_route(struct analysis *an, struct flow *flow, struct sight *sight,
 			 const struct packet *packet);
 void twins_settle(struct flow *flow);
 
@@ -256,36 +259,36 @@ void twins_settle(struct flow *flow);
 bool packet_read(const struct item *item, struct packet *packet);
 
 /* count.c */
-void packet_count(struct summary *s, const struct packet *packet);
-void leave_out(struct summary *s, u64 *count, struct moment *first);
+void packet_count(struct analysis *an, const struct packet *packet);
+void leave_out(struct analysis *an, u64 *count, struct moment *first);
 struct trouble *trouble_of(struct flow *flow);
-void flow_note_loss(struct summary *s, struct flow *flow);
-bool tally(struct summary *s, struct flow *flow, struct sight *sight, enum fault fault);
+void flow_note_loss(struct analysis *an, struct flow *flow);
+bool tally(struct analysis *an, struct flow *flow, struct sight *sight, enum fault fault);
 
 /* requests.c and replies.c */
-void request_add(struct summary *s, struct flow *flow, struct sight *sight,
+void request_add(struct analysis *an, struct flow *flow, struct sight *sight,
 		 const struct packet *packet);
-void reply_add(struct summary *s, struct flow *flow, struct sight *sight,
+void reply_add(struct analysis *an, struct flow *flow, struct sight *sight,
 	       const struct packet *packet);
-bool reply_restarts(struct summary *s, struct flow *flow, const struct sight *sight,
+bool reply_restarts(struct analysis *an, struct flow *flow, const struct sight *sight,
 		    const struct packet *packet);
 
 /* pairing.c */
 #define BLOCK_OF(psn)	((u32)(psn) >> 12 & 0xfff)
 
-void pairing_init(struct summary *s);
-void pairing_file(struct summary *s, struct flow *flow);
-void pairing_join(struct summary *s, struct flow *a, struct flow *b, enum pairing how);
-void pairing_search(struct summary *s, struct flow *replies, const struct packet *packet);
-void pairing_claim_nak(struct summary *s, struct flow *flow, u32 psn);
+void pairing_init(struct analysis *an);
+void pairing_file(struct analysis *an, struct flow *flow);
+void pairing_join(struct analysis *an, struct flow *a, struct flow *b, enum pairing how);
+void pairing_search(struct analysis *an, struct flow *replies, const struct packet *packet);
+void pairing_claim_nak(struct analysis *an, struct flow *flow, u32 psn);
 
 /* verdicts.c and compare.c */
-void flows_finish(struct summary *s);
+void flows_conclude(struct analysis *an);
 struct words as_flow(const struct flow *flow);
-void compare_points(struct summary *s, struct flow *flow);
+void compare_points(struct analysis *an, struct flow *flow);
 const struct sight *sender_sight(const struct flow *flow);
 /* Whether the acknowledgement of @psn has been seen where @home sees the requests. */
 bool heard_at(const struct flow *flow, const struct sight *home, s64 psn);
-struct words locate_silence(const struct summary *s, const struct flow *flow, s64 interval);
+struct words locate_silence(const struct analysis *an, const struct flow *flow, s64 interval);
 
 #endif

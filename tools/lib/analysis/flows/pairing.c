@@ -22,9 +22,9 @@ struct shelf {
 	struct flow *rings[2];	/* those with no partner, and those with one; oldest first */
 };
 
-void pairing_init(struct summary *s)
+void pairing_init(struct analysis *an)
 {
-	s->flows->shelves = TABLE_OF(struct shelf);
+	an->flows->shelves = TABLE_OF(struct shelf);
 }
 
 static struct shelf_key shelf_of(const struct flow *flow, bool reverse, u32 block)
@@ -32,14 +32,14 @@ static struct shelf_key shelf_of(const struct flow *flow, bool reverse, u32 bloc
 	return (struct shelf_key){ { flow->key.ends[reverse], flow->key.ends[!reverse] }, block };
 }
 
-static void unfile(struct summary *s, struct flow *flow)
+static void unfile(struct analysis *an, struct flow *flow)
 {
 	struct shelf_key key = shelf_of(flow, false, flow->block);
 	struct shelf *shelf;
 
 	if (!flow->after)
 		return;
-	shelf = table_find(&s->flows->shelves, &key);
+	shelf = table_find(&an->flows->shelves, &key);
 	for (int i = 0; i < 2; i++)
 		if (shelf->rings[i] == flow)
 			shelf->rings[i] = flow->after == flow ? NULL : flow->after;
@@ -47,20 +47,20 @@ static void unfile(struct summary *s, struct flow *flow)
 	flow->after->before = flow->before;
 	flow->after = NULL;
 	if (!shelf->rings[0] && !shelf->rings[1])
-		table_remove(&s->flows->shelves, &key);
+		table_remove(&an->flows->shelves, &key);
 }
 
-void pairing_file(struct summary *s, struct flow *flow)
+void pairing_file(struct analysis *an, struct flow *flow)
 {
 	struct shelf_key key = shelf_of(flow, false, BLOCK_OF(flow->high[REQUESTS]));
 	struct flow **ring;
 
-	unfile(s, flow);
+	unfile(an, flow);
 	flow->block = key.block;
 	flow->filed = flow->used[REQUESTS];
 	if (!flow->filed || flow->pairing == PAIRED_BY_CM)
 		return;
-	ring = &((struct shelf *)table_get(&s->flows->shelves, &key, NULL))->rings[!!flow->partner];
+	ring = &((struct shelf *)table_get(&an->flows->shelves, &key, NULL))->rings[!!flow->partner];
 	if (!*ring) {
 		*ring = flow;
 		flow->before = flow;
@@ -71,27 +71,27 @@ void pairing_file(struct summary *s, struct flow *flow)
 	(*ring)->before = flow;
 }
 
-static void set_partner(struct summary *s, struct flow *flow, struct flow *partner, enum pairing how)
+static void set_partner(struct analysis *an, struct flow *flow, struct flow *partner, enum pairing how)
 {
 	flow->partner = partner;
 	flow->pairing = how;
 	flow->searches = 0;
 	if (flow->trouble)
 		flow->trouble->naks_heeded = 0;
-	pairing_file(s, flow);
+	pairing_file(an, flow);
 }
 
-void pairing_join(struct summary *s, struct flow *a, struct flow *b, enum pairing how)
+void pairing_join(struct analysis *an, struct flow *a, struct flow *b, enum pairing how)
 {
 	struct flow *left_by_a = a->partner, *left_by_b = b->partner;
 	bool swap = left_by_a && left_by_b && left_by_a != a && left_by_b != b;
 
 	if (left_by_a)
-		set_partner(s, left_by_a, swap ? left_by_b : NULL, swap ? PAIRED_BY_GUESS : UNPAIRED);
+		set_partner(an, left_by_a, swap ? left_by_b : NULL, swap ? PAIRED_BY_GUESS : UNPAIRED);
 	if (left_by_b)
-		set_partner(s, left_by_b, swap ? left_by_a : NULL, swap ? PAIRED_BY_GUESS : UNPAIRED);
-	set_partner(s, a, b, how);
-	set_partner(s, b, a, how);
+		set_partner(an, left_by_b, swap ? left_by_a : NULL, swap ? PAIRED_BY_GUESS : UNPAIRED);
+	set_partner(an, a, b, how);
+	set_partner(an, b, a, how);
 }
 
 /* How well a reply suits @flow; 0 if not at all. */
@@ -138,7 +138,7 @@ static void consider(struct choice *best, struct flow *ring, const struct flow *
 	}
 }
 
-void pairing_search(struct summary *s, struct flow *replies, const struct packet *packet)
+void pairing_search(struct analysis *an, struct flow *replies, const struct packet *packet)
 {
 	bool nak = packet->psn != packet->wire_psn;
 	const struct shelf *shelves[3];
@@ -149,21 +149,21 @@ void pairing_search(struct summary *s, struct flow *replies, const struct packet
 	for (int i = 0; i < 3; i++) {
 		struct shelf_key key = shelf_of(replies, true, (BLOCK_OF(packet->psn) + i - 1) & 0xfff);
 
-		shelves[i] = table_find(&s->flows->shelves, &key);
+		shelves[i] = table_find(&an->flows->shelves, &key);
 	}
 	for (int paired = 0; paired < 2 && !best.flow; paired++)
 		for (int i = 0; i < 3; i++)
 			if (shelves[i])
 				consider(&best, shelves[i]->rings[paired], replies, packet);
 	if (best.flow)
-		pairing_join(s, replies, best.flow, best.flow->doubted ? PAIRED_BY_GUESS : PAIRED_BY_PSN);
+		pairing_join(an, replies, best.flow, best.flow->doubted ? PAIRED_BY_GUESS : PAIRED_BY_PSN);
 }
 
 /* @flow went back to @psn unasked. The NAK that asked may have been given to a rival. */
-void pairing_claim_nak(struct summary *s, struct flow *flow, u32 psn)
+void pairing_claim_nak(struct analysis *an, struct flow *flow, u32 psn)
 {
 	struct shelf_key key = shelf_of(flow, false, flow->block);
-	const struct shelf *shelf = table_find(&s->flows->shelves, &key);
+	const struct shelf *shelf = table_find(&an->flows->shelves, &key);
 	struct flow *rival = shelf ? shelf->rings[1] : NULL;
 
 	/* The newest pairings are last. */
@@ -175,7 +175,7 @@ void pairing_claim_nak(struct summary *s, struct flow *flow, u32 psn)
 		if (rival != flow && rival->pairing == PAIRED_BY_GUESS && replies->trouble &&
 		    naks_in(replies) > (rival->trouble ? rival->trouble->naks_heeded : 0) &&
 		    replies->trouble->last_nak.psn == psn) {
-			pairing_join(s, flow, replies, PAIRED_BY_GUESS);
+			pairing_join(an, flow, replies, PAIRED_BY_GUESS);
 			return;
 		}
 		if (rival == shelf->rings[1])

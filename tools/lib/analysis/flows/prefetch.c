@@ -62,41 +62,42 @@ static __always_inline void fetch_ahead(struct flows *flows)
 		__builtin_prefetch(flow->latency.values + flow->latency.count, 1);
 }
 
-static void count_next(struct summary *s)
+static void count_next(struct analysis *an)
 {
-	const struct packet *packet = packet_at(s->flows, s->flows->counted++);
+	const struct packet *packet = packet_at(an->flows, an->flows->counted++);
+	struct moment now = an->now;
 
-	s->now = packet->at;
-	packet_count(s, packet);
+	an->now = packet->at;
+	packet_count(an, packet);
+	an->now = now;
 }
 
-void flows_queue(struct summary *s, const struct item *item)
+void flows_queue(struct analysis *an, const struct item *item)
 {
-	struct flows *flows = s->flows;
+	struct flows *flows = an->flows;
 	struct packet *packet = packet_at(flows, flows->queued);
 
 	if (unlikely(!packet_read(item, packet))) {
-		s->now = moment_of(s, item);
 		if (((const struct ft_packet_rec *)item->event.rec)->defect)
-			leave_out(s, &flows->damaged, &flows->first_damaged);
+			leave_out(an, &flows->damaged, &flows->first_damaged);
 		return;
 	}
-	packet->at = moment_of(s, item);
+	packet->at = an->now;
 	flows->queued++;
 	if (flows->queued - flows->hashed > AT_HASH)
 		hash_next(flows);
 	if (flows->count > FLOWS_CACHED)
 		fetch_ahead(flows);
 	if (flows->queued - flows->counted > AT_COUNT)
-		count_next(s);
+		count_next(an);
 }
 
-void flows_drain(struct summary *s)
+void flows_drain(struct analysis *an)
 {
-	struct flows *flows = s->flows;
+	struct flows *flows = an->flows;
 
 	while (flows->hashed != flows->queued)
 		hash_next(flows);
 	while (flows->counted != flows->queued)
-		count_next(s);
+		count_next(an);
 }

@@ -5,7 +5,7 @@
 #define NAK_SEQUENCE	0
 
 /* Moves the requests since @old's last rewind to @new, as the first of a new connection. */
-static void hand_over(struct summary *s, struct flow *old, struct flow *new)
+static void hand_over(struct analysis *an, struct flow *old, struct flow *new)
 {
 	struct episode *e = old->trouble ? &old->trouble->episode : NULL;
 
@@ -20,7 +20,7 @@ static void hand_over(struct summary *s, struct flow *old, struct flow *new)
 	new->used[REQUESTS] = true;
 	new->low[REQUESTS] = e->psn;
 	new->high[REQUESTS] = e->psn + (s64)e->burst.packets - 1;
-	pairing_file(s, new);
+	pairing_file(an, new);
 	*e = (struct episode){};
 }
 
@@ -29,7 +29,7 @@ static void hand_over(struct summary *s, struct flow *old, struct flow *new)
  * until the reply. A duplicate is acknowledged with the responder's present
  * count of messages, the MSN, and a new connection counts from zero.
  */
-bool reply_restarts(struct summary *s, struct flow *flow, const struct sight *sight,
+bool reply_restarts(struct analysis *an, struct flow *flow, const struct sight *sight,
 		    const struct packet *packet)
 {
 	struct flow *partner = flow->partner, *renewed;
@@ -43,29 +43,29 @@ bool reply_restarts(struct summary *s, struct flow *flow, const struct sight *si
 	if (!e->acknowledged || e->psn > partner->low[REQUESTS] || packet->msn > e->burst.packets)
 		return false;
 
-	renewed = flow_renew(s, flow);
+	renewed = flow_renew(an, flow);
 	if (!renewed)
 		return false;
-	hand_over(s, flow, renewed);
-	hand_over(s, partner, flow_newest(s->flows, &partner->key, flow_hash(&partner->key)));
+	hand_over(an, flow, renewed);
+	hand_over(an, partner, flow_newest(an->flows, &partner->key, flow_hash(&partner->key)));
 	return true;
 }
 
-static void note_nak(struct summary *s, struct flow *flow, struct sight *sight,
+static void note_nak(struct analysis *an, struct flow *flow, struct sight *sight,
 		     const struct packet *packet)
 {
-	struct nak nak = { s->now, packet->wire_psn, packet->syn & 0x1f };
+	struct nak nak = { an->now, packet->wire_psn, packet->syn & 0x1f };
 	unsigned int kind = packet->syn >> 5;
 	struct trouble *trouble = trouble_of(flow);
 
 	if (kind == FT_SYN_RNR) {
-		if (!tally(s, flow, sight, RNR_NAKS))
+		if (!tally(an, flow, sight, RNR_NAKS))
 			return;
 		trouble->rnr_run = nak.psn == trouble->last_rnr.psn ? trouble->rnr_run + 1 : 1;
-		trouble->rnr_epoch = s->epoch;
+		trouble->rnr_epoch = an->epoch;
 		trouble->last_rnr = nak;
 	} else if (kind == FT_SYN_NAK && nak.code == NAK_SEQUENCE) {
-		if (!tally(s, flow, sight, SEQUENCE_NAKS))
+		if (!tally(an, flow, sight, SEQUENCE_NAKS))
 			return;
 		if (trouble->rnr_run && trouble->last_nak.at.item == trouble->last_rnr.at.item &&
 		    nak.psn == trouble->last_rnr.psn)
@@ -73,7 +73,7 @@ static void note_nak(struct summary *s, struct flow *flow, struct sight *sight,
 		else if (!trouble->first_nak.at.source)
 			trouble->first_nak = nak;
 	} else if (kind == FT_SYN_NAK) {
-		if (tally(s, flow, sight, FATAL_NAKS) && !trouble->fatal.at.source)
+		if (tally(an, flow, sight, FATAL_NAKS) && !trouble->fatal.at.source)
 			trouble->fatal = nak;
 	}
 	trouble->last_nak = nak;
@@ -83,16 +83,16 @@ static void note_nak(struct summary *s, struct flow *flow, struct sight *sight,
  * A request that asked for no acknowledgement may wait long for one, through no
  * fault of the peer's, so it is timed only by one that names it.
  */
-static void stop_timing(struct summary *s, struct flow *requests, const struct point *point, s64 psn)
+static void stop_timing(struct analysis *an, struct flow *requests, const struct point *point, s64 psn)
 {
 	const struct point *timed = requests->timed;
 	const struct waiter *waiter;
-	struct flows *flows = s->flows;
+	struct flows *flows = an->flows;
 
 	if (!timed || timed->source != point->source || (timed->out && point->out))
 		return;
-	if (unlikely(requests->epoch != s->epoch))
-		flow_note_loss(s, requests);
+	if (unlikely(requests->epoch != an->epoch))
+		flow_note_loss(an, requests);
 	for (; (waiter = waiters_first(&requests->waiters)); waiters_pop(&requests->waiters)) {
 		s64 waiting = psn_unwrap(psn, waiter->psn);
 
@@ -100,11 +100,11 @@ static void stop_timing(struct summary *s, struct flow *requests, const struct p
 			break;
 		if (!waiter->asked && waiting != psn)
 			continue;
-		if (unlikely(!same_clock(point->source, waiter->time, s->now.time))) {
+		if (unlikely(!same_clock(point->source, waiter->time, an->now.time))) {
 			if (!flows->untimed++)
-				flows->first_untimed = s->now;
-		} else if (s->now.time >= waiter->time) {
-			latency_add(&requests->latency, time_sub(s->now.time, waiter->time));
+				flows->first_untimed = an->now;
+		} else if (an->now.time >= waiter->time) {
+			latency_add(&requests->latency, time_sub(an->now.time, waiter->time));
 		}
 	}
 }
@@ -122,23 +122,23 @@ static bool answers_partner(const struct flow *flow, s64 psn)
 		(ahead <= 0 || ahead <= partner->sight.read_bytes / MTU_MIN));
 }
 
-void reply_add(struct summary *s, struct flow *flow, struct sight *sight,
+void reply_add(struct analysis *an, struct flow *flow, struct sight *sight,
 	       const struct packet *packet)
 {
 	s64 psn = psn_at(sight, packet);
 
 	if (unlikely(!answers_partner(flow, psn)) && !flow->unnumbered)
-		pairing_search(s, flow, packet);
+		pairing_search(an, flow, packet);
 	tally_packet(flow, sight, packet, psn);
 	if (!flow->unnumbered)
-		log_psn(s, flow, sight, REPLIES, psn);
+		log_psn(an, flow, sight, REPLIES, psn);
 
 	if (packet->operation <= OP_READ_RESPONSE_MIDDLE)
 		learn_mtu(flow, packet);
 	if (packet->has_aeth)
 		sight->msn = packet->msn;
 	if (unlikely(packet->syn >> 5 != FT_SYN_ACK))
-		note_nak(s, flow, sight, packet);
+		note_nak(an, flow, sight, packet);
 	if (flow->partner)
-		stop_timing(s, flow->partner, sight->point, psn);
+		stop_timing(an, flow->partner, sight->point, psn);
 }

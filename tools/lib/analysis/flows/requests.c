@@ -61,7 +61,7 @@ static bool is_gap(const struct flow *flow, const struct sight *sight, s64 psn)
 	       psn != flow->high[REQUESTS] + 1 && !flow->unnumbered;
 }
 
-static void note_rewind(struct summary *s, struct flow *flow, const struct packet *packet, s64 psn,
+static void note_rewind(struct analysis *an, struct flow *flow, const struct packet *packet, s64 psn,
 			bool seen)
 {
 	struct trouble *trouble = flow->trouble;
@@ -69,16 +69,16 @@ static void note_rewind(struct summary *s, struct flow *flow, const struct packe
 	u64 partner_packets;
 
 	if (flow->doubted && naks_in(flow->partner) == trouble->naks_heeded)
-		pairing_claim_nak(s, flow, packet->psn);
+		pairing_claim_nak(an, flow, packet->psn);
 	partner_packets = flow->partner ? flow->partner->counts.packets : 0;
 	if (!e->sends || e->psn != psn)
 		*e = (struct episode){ .psn = psn, .shown_psn = packet->psn, .sends = seen,
 				       .resent_before = flow->counts.faults[RESENT],
-				       .timeouts_before = trouble->timeouts, .first = s->now,
+				       .timeouts_before = trouble->timeouts, .first = an->now,
 				       .partner_packets = partner_packets };
 	e->sends++;
 	e->rewinds++;
-	e->last = s->now;
+	e->last = an->now;
 	e->burst = (struct counts){};
 	e->acknowledged |= is_acknowledged(flow, psn);
 	e->unheard = partner_packets == e->partner_packets ? e->unheard + 1 : 0;
@@ -108,13 +108,13 @@ static void choose_timed(struct flow *flow, const struct point *point, bool lead
 	flow->timed = point;
 }
 
-static void start_timing(struct summary *s, struct flow *flow, const struct packet *packet)
+static void start_timing(struct analysis *an, struct flow *flow, const struct packet *packet)
 {
 	bool asked = packet->asks || ANSWERED >> packet->operation & 1;
 
 	if (asked || !(FULL_SIZE >> packet->operation & 1))
-		waiters_push(&flow->waiters, (struct waiter){ s->now.time, packet->psn, asked },
-			     &s->flows->budget);
+		waiters_push(&flow->waiters, (struct waiter){ an->now.time, packet->psn, asked },
+			     &an->flows->budget);
 }
 
 static void note_headers(struct flow *flow, struct sight *sight, const struct packet *packet, s64 psn)
@@ -132,19 +132,19 @@ static void note_headers(struct flow *flow, struct sight *sight, const struct pa
 }
 
 /* What only a flow that has skipped or gone back needs. True for a retransmission not yet counted. */
-static bool note_disorder(struct summary *s, struct flow *flow, struct sight *sight,
+static bool note_disorder(struct analysis *an, struct flow *flow, struct sight *sight,
 			  const struct packet *packet, s64 psn, bool rewind, bool seen)
 {
 	if (!is_reliable(flow) || flow->unnumbered)
 		return false;
 	if (rewind)
 		sight->in_vain = heard_at(flow, sight, psn) ? sight->in_vain + 1 : 0;
-	if (rewind && tally(s, flow, sight, REWINDS))
-		note_rewind(s, flow, packet, psn, seen);
-	return seen && tally(s, flow, sight, RESENT);
+	if (rewind && tally(an, flow, sight, REWINDS))
+		note_rewind(an, flow, packet, psn, seen);
+	return seen && tally(an, flow, sight, RESENT);
 }
 
-void request_add(struct summary *s, struct flow *flow, struct sight *sight,
+void request_add(struct analysis *an, struct flow *flow, struct sight *sight,
 		 const struct packet *packet)
 {
 	s64 psn = psn_at(sight, packet);
@@ -162,9 +162,9 @@ void request_add(struct summary *s, struct flow *flow, struct sight *sight,
 	if (unlikely(gap && sight->after_loss))
 		trouble_of(flow)->gaps_withheld = true;
 	else if (unlikely(gap))
-		tally(s, flow, sight, GAPS);
+		tally(an, flow, sight, GAPS);
 	if (unlikely(!fresh))
-		resent = note_disorder(s, flow, sight, packet, psn, rewind, seen);
+		resent = note_disorder(an, flow, sight, packet, psn, rewind, seen);
 	if (unlikely(flow->trouble) && first) {
 		flow->trouble->episode.burst.packets++;
 		flow->trouble->episode.burst.bytes += packet->bytes;
@@ -175,16 +175,16 @@ void request_add(struct summary *s, struct flow *flow, struct sight *sight,
 	note_headers(flow, sight, packet, psn);
 	if (flow->unnumbered)
 		return;
-	log_psn(s, flow, sight, REQUESTS, psn);
+	log_psn(an, flow, sight, REQUESTS, psn);
 
 	if (fresh && is_reliable(flow)) {
 		if (unlikely(flow->timed != sight->point))
 			choose_timed(flow, sight->point, leads);
 		if (flow->timed == sight->point)
-			start_timing(s, flow, packet);
+			start_timing(an, flow, packet);
 		if (unlikely(!flow->filed || flow->block != BLOCK_OF(psn)) && leads)
-			pairing_file(s, flow);
+			pairing_file(an, flow);
 	}
 	if (unlikely(resent))
-		tell_resent(s);
+		tell_mark(an, MARK_RESENT, an->now.item, 0);
 }

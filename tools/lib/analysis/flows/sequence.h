@@ -6,8 +6,8 @@
  * Those that grow with the trace draw on a @budget of bytes, and go without
  * once it is spent.
  */
-#ifndef FIELDTRACE_SUMMARY_SEQUENCE_H
-#define FIELDTRACE_SUMMARY_SEQUENCE_H
+#ifndef FIELDTRACE_ANALYSIS_SEQUENCE_H
+#define FIELDTRACE_ANALYSIS_SEQUENCE_H
 
 #include <fieldtrace/base.h>
 

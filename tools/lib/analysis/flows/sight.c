@@ -25,7 +25,7 @@ void sights_free(struct flow *flow)
 }
 
 /* Whether the packet is from the next part of a capture that was split into files. */
-static bool resumes(const struct summary *s, const struct flow *flow, const struct sight *sight,
+static bool resumes(const struct analysis *an, const struct flow *flow, const struct sight *sight,
 		    const struct packet *packet)
 {
 	struct point place = *sight->point;
@@ -34,8 +34,8 @@ static bool resumes(const struct summary *s, const struct flow *flow, const stru
 
 	if (!place.source->ended)
 		return false;
-	pause = time_sub(s->files[s->now.source->index].whole.first,
-			 s->files[place.source->index].whole.last);
+	pause = time_sub(an->files[an->now.source->index].whole.first,
+			 an->files[place.source->index].whole.last);
 	place.source = packet->point.source;
 	place.instance = packet->point.instance;
 	if (pause < 0 || memcmp(&place, &packet->point, sizeof(place)))
@@ -70,13 +70,13 @@ static struct sight *vacant_sight(struct flow *flow)
 	return sight->next;
 }
 
-struct sight *sight_add(struct summary *s, struct flow *flow, const struct packet *packet)
+struct sight *sight_add(struct analysis *an, struct flow *flow, const struct packet *packet)
 {
-	const struct point *point = point_get(s, &packet->point);
+	const struct point *point = point_get(an, &packet->point);
 	struct sight *sight;
 
 	for_each_sight(sight, flow) {
-		if (!resumes(s, flow, sight, packet))
+		if (!resumes(an, flow, sight, packet))
 			continue;
 		if (flow->timed == sight->point)
 			flow->timed = point;

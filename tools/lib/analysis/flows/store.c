@@ -10,17 +10,17 @@
 
 static_assert(FLOWS_PER_SLAB * sizeof(struct flow) <= HUGE_PAGE, "a slab is one huge page");
 
-void flows_init(struct summary *s)
+void flows_init(struct analysis *an)
 {
-	s->flows = xcalloc(1, sizeof(*s->flows));
-	hash_grow(&s->flows->newest);
-	s->flows->budget = BUDGET;
-	pairing_init(s);
+	an->flows = xcalloc(1, sizeof(*an->flows));
+	hash_grow(&an->flows->newest);
+	an->flows->budget = BUDGET;
+	pairing_init(an);
 }
 
-void flows_free(struct summary *s)
+void flows_free(struct analysis *an)
 {
-	struct flows *flows = s->flows;
+	struct flows *flows = an->flows;
 
 	for (size_t i = 0; i < flows->count; i++) {
 		struct flow *flow = flow_at(flows, i);
@@ -67,9 +67,9 @@ static void add_slab(struct flows *flows)
 	flows->slabs[flows->count / FLOWS_PER_SLAB] = slab;
 }
 
-struct flow *flow_begin_life(struct summary *s, const struct flow_key *key)
+struct flow *flow_begin_life(struct analysis *an, const struct flow_key *key)
 {
-	struct flows *flows = s->flows;
+	struct flows *flows = an->flows;
 	u32 hash = flow_hash(key);
 	struct hash_slot *slot;
 	struct flow *flow;
@@ -82,7 +82,7 @@ struct flow *flow_begin_life(struct summary *s, const struct flow_key *key)
 		hash_grow(&flows->newest);
 	slot = slot_of(flows, key, hash);
 	flow = flow_at(flows, flows->count++);
-	*flow = (struct flow){ .key = *key, .epoch = s->epoch, .first_item = s->now.item };
+	*flow = (struct flow){ .key = *key, .epoch = an->epoch, .first_item = an->now.item };
 	if (slot->entry) {
 		flow->older = flow_at(flows, slot->entry - 1);
 		flow->older->replaced = true;

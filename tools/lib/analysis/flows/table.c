@@ -49,12 +49,12 @@ static void put_flow(struct sheet *sheet, struct flow *flow)
 	sheet_faults(sheet, "rnr_naks", "rnr", drawn(flow, RNR_NAKS));
 	sheet_faults(sheet, "congestion_marks", "marks", faults[MARKS]);
 	sheet_faults(sheet, "congestion_notices", "notices", faults[NOTICES]);
-	latency_print(&flow->latency, sheet);
+	latency_cells(&flow->latency, sheet);
 }
 
-static void print(struct summary *s, struct sheet *sheet)
+static void put_table(struct analysis *an, struct sheet *sheet)
 {
-	struct flows *flows = s->flows;
+	struct flows *flows = an->flows;
 	struct rank *ranks = xcalloc(flows->count + 1, sizeof(*ranks));
 	size_t count = 0;
 
@@ -75,4 +75,11 @@ static void print(struct summary *s, struct sheet *sheet)
 	free(ranks);
 }
 
-const struct family flow_family = { flows_init, flows_finish, print, flows_free };
+const struct family flow_family = {
+	.kinds = KIND_BIT(FT_KIND_IB) | KIND_BIT(FT_KIND_16B) | KIND_BIT(FT_KIND_ROCE),
+	.init = flows_init,
+	.free = flows_free,
+	.add = flows_queue,
+	.conclude = flows_conclude,
+	.table = put_table,
+};

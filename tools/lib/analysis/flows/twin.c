@@ -94,18 +94,18 @@ void twins_settle(struct flow *flow)
 	}
 }
 
-static bool is_first_echo(struct summary *s, struct flow *flow, struct sight *sight,
+static bool is_first_echo(struct analysis *an, struct flow *flow, struct sight *sight,
 			  const struct packet *packet)
 {
 	if (!sight->counts.packets) {
-		sight->first_time = s->now.time;
+		sight->first_time = an->now.time;
 		sight->first_mark = mark_of(packet);
 		/* Some senders of datagrams leave the PSN zero. */
 		sight->single = packet->role == ROLE_OTHER ||
 				(packet->role == ROLE_DATAGRAM && !packet->psn);
 		return false;
 	}
-	if (time_sub(s->now.time, sight->first_time) > TWIN_LAG_MAX)
+	if (time_sub(an->now.time, sight->first_time) > TWIN_LAG_MAX)
 		sight->single = true;
 	if (sight->single || mark_of(packet) != sight->first_mark)
 		return false;
@@ -113,18 +113,18 @@ static bool is_first_echo(struct summary *s, struct flow *flow, struct sight *si
 	if (flow->partner && has_twin(flow->partner))
 		return true;
 	if (flow->doubted && !naks_in(flow->partner))
-		pairing_claim_nak(s, flow, packet->psn);
+		pairing_claim_nak(an, flow, packet->psn);
 	return packet->side == REPLIES ? !flow->partner : !naks_in(flow->partner);
 }
 
 /* Copies come in twos, so a third at the same pace shows a sender repeating itself. */
-static bool is_third_copy(const struct summary *s, const struct sight *sight,
+static bool is_third_copy(const struct analysis *an, const struct sight *sight,
 			  const struct packet *packet)
 {
 	const struct sight *twin = sight->twin;
 
 	return mark_of(packet) == sight->first_mark && twin->counts.packets < TWIN_PROOF &&
-	       (packet->role == ROLE_DATAGRAM || time_sub(s->now.time, twin->first_time) / 3 <=
+	       (packet->role == ROLE_DATAGRAM || time_sub(an->now.time, twin->first_time) / 3 <=
 						 time_sub(twin->first_time, sight->first_time));
 }
 
@@ -141,7 +141,7 @@ static struct sight *choose_twin(struct sight *sight, const struct packet *packe
 }
 
 /* Returns @sight or its twin. */
-struct sight *twin_route(struct summary *s, struct flow *flow, struct sight *sight,
+struct sight *twin_route(struct analysis *an, struct flow *flow, struct sight *sight,
 			 const struct packet *packet)
 {
 	struct point point;
@@ -152,18 +152,18 @@ struct sight *twin_route(struct summary *s, struct flow *flow, struct sight *sig
 		psn = psn_at(sight, packet);
 		if (!sight->used[packet->side] || psn > sight->high[packet->side])
 			return sight;
-		if (twin_holds(flow, sight) && !is_third_copy(s, sight, packet))
+		if (twin_holds(flow, sight) && !is_third_copy(an, sight, packet))
 			return choose_twin(sight, packet, psn);
 		disown_twin(flow, sight);
 		return sight;
 	}
-	if (sight->single || !is_first_echo(s, flow, sight, packet))
+	if (sight->single || !is_first_echo(an, flow, sight, packet))
 		return sight;
 	point = *sight->point;
 	point.copy = 1;
 	twin = xcalloc(1, sizeof(*twin));
-	*twin = (struct sight){ .point = point_get(s, &point), .next = sight->next,
-				.first_time = s->now.time, .single = true };
+	*twin = (struct sight){ .point = point_get(an, &point), .next = sight->next,
+				.first_time = an->now.time, .single = true };
 	sight->next = twin;
 	sight->twin = twin;
 	return twin;

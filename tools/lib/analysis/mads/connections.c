@@ -33,24 +33,24 @@ struct connections {
 	size_t count;
 };
 
-static void init(struct summary *s)
+static void init(struct analysis *an)
 {
-	s->connections = xcalloc(1, sizeof(*s->connections));
-	exchanges_init(&s->connections->exchanges);
+	an->connections = xcalloc(1, sizeof(*an->connections));
+	exchanges_init(&an->connections->exchanges);
 }
 
-static void release(struct summary *s)
+static void release(struct analysis *an)
 {
-	for (size_t i = 0; i < s->connections->count; i++)
-		free(s->connections->all[i]);
-	table_free(&s->connections->exchanges);
-	free(s->connections->all);
-	free(s->connections);
+	for (size_t i = 0; i < an->connections->count; i++)
+		free(an->connections->all[i]);
+	table_free(&an->connections->exchanges);
+	free(an->connections->all);
+	free(an->connections);
 }
 
-static struct connection *find(struct summary *s, const struct mad *mad, bool *forward)
+static struct connection *find(struct analysis *an, const struct mad *mad, bool *forward)
 {
-	struct table *exchanges = &s->connections->exchanges;
+	struct table *exchanges = &an->connections->exchanges;
 	u16 attr = mad->rec->attr;
 	struct exchange *x;
 
@@ -65,22 +65,22 @@ static struct connection *find(struct summary *s, const struct mad *mad, bool *f
 	return (struct connection *)x;
 }
 
-static struct connection *open_connection(struct summary *s, const struct mad *mad, bool forward)
+static struct connection *open_connection(struct analysis *an, const struct mad *mad, bool forward)
 {
-	struct connections *connections = s->connections;
+	struct connections *connections = an->connections;
 	struct connection *c = xcalloc(1, sizeof(*c));
 
-	c->epoch = s->epoch;
+	c->epoch = an->epoch;
 	c->reason = -1;
 	c->setup = -1;
 	c->datagram = mad->rec->attr >= SIDR_REQ;
-	exchange_open(s, &connections->exchanges, &c->x, mad, forward);
+	exchange_open(an, &connections->exchanges, &c->x, mad, forward);
 	connections->all = xgrow(connections->all, connections->count, sizeof(c));
 	connections->all[connections->count++] = c;
 	return c;
 }
 
-static void note_message(struct summary *s, struct connection *c, u16 attr, bool forward)
+static void note_message(struct analysis *an, struct connection *c, u16 attr, bool forward)
 {
 	const struct moment *first = &c->x.first;
 
@@ -94,17 +94,17 @@ static void note_message(struct summary *s, struct connection *c, u16 attr, bool
 		return;
 	}
 	if (attr != RTU && !c->replied) {
-		c->reply_time = s->now.time;
-		c->reply_source = s->now.source;
+		c->reply_time = an->now.time;
+		c->reply_source = an->now.source;
 	}
-	if (attr != REP && c->setup < 0 && c->x.sends && first->source == s->now.source &&
-	    same_clock(first->source, first->time, s->now.time))
-		c->setup = time_sub(s->now.time, first->time);
+	if (attr != REP && c->setup < 0 && c->x.sends && first->source == an->now.source &&
+	    same_clock(first->source, first->time, an->now.time))
+		c->setup = time_sub(an->now.time, first->time);
 	c->ready |= attr == RTU;
 	c->replied |= attr != RTU;
 }
 
-void connections_add(struct summary *s, const struct item *item)
+void connections_add(struct analysis *an, const struct item *item)
 {
 	u16 attr = item->mad->attr;
 	bool request = attr == REQ || attr == SIDR_REQ, forward;
@@ -114,25 +114,25 @@ void connections_add(struct summary *s, const struct item *item)
 	if (item->mad->method != FT_METHOD_SEND || attr < REQ || attr > SIDR_REP ||
 	    (attr > RTU && attr < SIDR_REQ))
 		return;
-	mad_read(s, item, &mad);
-	c = find(s, &mad, &forward);
+	mad_read(an, item, &mad);
+	c = find(an, &mad, &forward);
 	if (c && request && (c->ready || c->rejected) && exchange_is_resend(&c->x, &mad)) {
-		exchange_close(&s->connections->exchanges, &c->x);
+		exchange_close(&an->connections->exchanges, &c->x);
 		c = NULL;
 	}
 	if (!c && attr == MRA)
 		return;
 	if (!c)
-		c = open_connection(s, &mad, forward);
+		c = open_connection(an, &mad, forward);
 	if (request) {
-		exchange_count_send(s, &c->x, &mad);
+		exchange_count_send(an, &c->x, &mad);
 	} else {
 		exchange_learn(&c->x, &mad, forward);
-		note_message(s, c, attr, forward);
+		note_message(an, c, attr, forward);
 	}
 }
 
-static void read_request(struct summary *s, struct connection *c, const struct item *item)
+static void read_request(struct analysis *an, struct connection *c, const struct item *item)
 {
 	const struct ft_cm_req_rec *req = item->event.rec;
 	struct endpoint *ends = c->ends;
@@ -141,19 +141,19 @@ static void read_request(struct summary *s, struct connection *c, const struct i
 	c->qpns[0] = req->local_qpn;
 	c->mtu = req->mtu >= 1 && req->mtu <= 7 ? 128 << req->mtu : 0;
 	mad_endpoints(item->mad, ends);
-	if (peer_name(s, &ends[0]) && peer_name(s, &ends[1]))
+	if (peer_name(an, &ends[0]) && peer_name(an, &ends[1]))
 		return;
 	/* A MAD tap knows only the far end, but the REQ describes the path. RoCE has no LIDs. */
 	ends[0] = (struct endpoint){ .lid = req->local_lid };
 	ends[1] = (struct endpoint){ .lid = req->remote_lid };
-	if (!peer_name(s, &ends[0]) || !peer_name(s, &ends[1])) {
+	if (!peer_name(an, &ends[0]) || !peer_name(an, &ends[1])) {
 		memset(ends, 0, sizeof(c->ends));
 		memcpy(ends[0].gid, req->local_gid, sizeof(ends[0].gid));
 		memcpy(ends[1].gid, req->remote_gid, sizeof(ends[1].gid));
 	}
 }
 
-void connections_add_detail(struct summary *s, const struct item *item)
+void connections_add_detail(struct analysis *an, const struct item *item)
 {
 	const union ft_mad_detail_rec *rec = item->event.rec;
 	enum ft_mad_detail detail = detail_of(item);
@@ -161,13 +161,13 @@ void connections_add_detail(struct summary *s, const struct item *item)
 	struct mad mad;
 	bool forward;
 
-	mad_read(s, item, &mad);
-	c = find(s, &mad, &forward);
+	mad_read(an, item, &mad);
+	c = find(an, &mad, &forward);
 	if (!c)
 		return;
 	if (detail == FT_DETAIL_cm_req && !c->described) {
 		c->described = true;
-		read_request(s, c, item);
+		read_request(an, c, item);
 	} else if (detail == FT_DETAIL_cm_sidr_req && !c->described) {
 		c->described = true;
 		c->service = rec->cm_sidr_req.service;
@@ -181,15 +181,15 @@ void connections_add_detail(struct summary *s, const struct item *item)
 	} else if (detail == FT_DETAIL_cm_rep && !c->qpns[1]) {
 		c->qpns[1] = rec->cm_rep.local_qpn;
 		if (c->qpns[0] && c->qpns[1])
-			c->flow = flows_connect(s, c->ends, c->qpns, c->mtu);
+			c->flow = flows_connect(an, c->ends, c->qpns, c->mtu);
 	}
 }
 
-static enum outcome outcome_of(const struct summary *s, const struct connection *c)
+static enum outcome outcome_of(const struct analysis *an, const struct connection *c)
 {
 	/* A requester that gives up says so with a REJ. */
 	if (c->rejected && c->withdrawn && c->reason == REASON_TIMEOUT && !c->replied &&
-	    c->epoch == s->epoch)
+	    c->epoch == an->epoch)
 		return UNANSWERED;
 	if (c->rejected)
 		return REJECTED;
@@ -198,11 +198,11 @@ static enum outcome outcome_of(const struct summary *s, const struct connection 
 	/* The first packet on a connection does for a lost RTU. */
 	if (c->ready || (c->flow && flow_carried_data(c->flow)))
 		return CONNECTED;
-	if (c->epoch != s->epoch)
+	if (c->epoch != an->epoch)
 		return UNDECIDED;
 	if (c->replied)
-		return age_of(s, c->reply_source, c->reply_time) > PATIENCE ? UNCONFIRMED : UNDECIDED;
-	return !c->delayed && exchange_timed_out(s, &c->x) ? UNANSWERED : UNDECIDED;
+		return age_of(an, c->reply_source, c->reply_time) > PATIENCE ? UNCONFIRMED : UNDECIDED;
+	return !c->delayed && exchange_timed_out(an, &c->x) ? UNANSWERED : UNDECIDED;
 }
 
 /* rdma_cm puts its port space in bits 31:16 of the service ID, and the port below. */
@@ -249,17 +249,17 @@ struct failure {
 	u64 count;
 };
 
-static void finish(struct summary *s)
+static void conclude(struct analysis *an)
 {
 	static const char *const kinds[] = { "cm-rejected", "cm-unanswered", "cm-unconfirmed" };
 	struct table failures = TABLE_OF(struct failure);
 	struct failure *failure;
 
-	for (size_t i = 0; i < s->connections->count; i++) {
-		struct connection *c = s->connections->all[i];
+	for (size_t i = 0; i < an->connections->count; i++) {
+		struct connection *c = an->connections->all[i];
 		struct failure_key key;
 
-		c->outcome = outcome_of(s, c);
+		c->outcome = outcome_of(an, c);
 		if (c->outcome >= UNDECIDED)
 			continue;
 		key = (struct failure_key){ exchange_parties(&c->x), c->service, c->outcome, c->reason };
@@ -270,7 +270,7 @@ static void finish(struct summary *s)
 	for_each_entry(failure, &failures) {
 		const struct connection *c = failure->first;
 
-		add_finding(s, c->outcome == UNCONFIRMED ? SEVERITY_WARNING : SEVERITY_ERROR,
+		add_finding(an, c->outcome == UNCONFIRMED ? SEVERITY_WARNING : SEVERITY_ERROR,
 			    kinds[c->outcome], &c->x.first, "%s -> %s%s%s: %s %s",
 			    as_requester(&failure->key.parties).text, failure->key.parties.target,
 			    c->described ? " " : "", c->described ? as_service(c).text : "",
@@ -316,13 +316,18 @@ static void put_row(struct sheet *sheet, const struct connection *c)
 	sheet_duration(sheet, "setup_ns", "took", c->setup);
 }
 
-static void print(struct summary *s, struct sheet *sheet)
+static void put_table(struct analysis *an, struct sheet *sheet)
 {
 	sheet_begin(sheet, "connections", "Connections");
 	for (enum outcome outcome = REJECTED; outcome <= RESOLVED; outcome++)
-		for (size_t i = 0; i < s->connections->count; i++)
-			if (s->connections->all[i]->outcome == outcome && sheet_row(sheet))
-				put_row(sheet, s->connections->all[i]);
+		for (size_t i = 0; i < an->connections->count; i++)
+			if (an->connections->all[i]->outcome == outcome && sheet_row(sheet))
+				put_row(sheet, an->connections->all[i]);
 }
 
-const struct family connection_family = { init, finish, print, release };
+const struct family connection_family = {
+	.init = init,
+	.free = release,
+	.conclude = conclude,
+	.table = put_table,
+};

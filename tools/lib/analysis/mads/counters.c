@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Port counters, from the replies of performance management agents. */
-#include "tools/lib/analysis/families.h"
+#include "tools/lib/analysis/mads/parts.h"
 
 #define CAPABILITY_XMIT_WAIT		(1U << 12)
 #define CAPABILITY2_MORE_EXTENDED	(1U << 1)
@@ -71,24 +71,24 @@ struct counters {
 	struct table blocks, targets, resetters;
 };
 
-static void init(struct summary *s)
+static void init(struct analysis *an)
 {
-	s->counters = xcalloc(1, sizeof(*s->counters));
-	s->counters->blocks = TABLE_OF(struct block);
-	s->counters->targets = TABLE_OF(struct target);
-	s->counters->resetters = TABLE_OF(struct resetter);
+	an->counters = xcalloc(1, sizeof(*an->counters));
+	an->counters->blocks = TABLE_OF(struct block);
+	an->counters->targets = TABLE_OF(struct target);
+	an->counters->resetters = TABLE_OF(struct resetter);
 }
 
-static void release(struct summary *s)
+static void release(struct analysis *an)
 {
 	struct block *block;
 
-	for_each_entry(block, &s->counters->blocks)
+	for_each_entry(block, &an->counters->blocks)
 		free(block->counters);
-	table_free(&s->counters->blocks);
-	table_free(&s->counters->targets);
-	table_free(&s->counters->resetters);
-	free(s->counters);
+	table_free(&an->counters->blocks);
+	table_free(&an->counters->targets);
+	table_free(&an->counters->resetters);
+	free(an->counters);
 }
 
 /* Every attribute of counters begins with PortSelect. Its other decimal fields are the counters. */
@@ -120,7 +120,7 @@ int counters_port_to_reset(const struct item *item)
 	return RESETS_NOTHING;
 }
 
-void counters_reset(struct summary *s, const struct parties *parties, u16 attr, int port,
+void counters_reset(struct analysis *an, const struct parties *parties, u16 attr, int port,
 		    const struct moment *at)
 {
 	struct resetter_key key = { *parties, port, attr };
@@ -131,20 +131,20 @@ void counters_reset(struct summary *s, const struct parties *parties, u16 attr, 
 
 	if (!attribute || port == RESETS_NOTHING)
 		return;
-	((struct target *)table_get(&s->counters->targets, &parties->target, NULL))->resets++;
-	resetter = table_get(&s->counters->resetters, &key, NULL);
+	((struct target *)table_get(&an->counters->targets, &parties->target, NULL))->resets++;
+	resetter = table_get(&an->counters->resetters, &key, NULL);
 	if (!resetter->count++)
 		resetter->first = *at;
 	if (port == RESETS_UNKNOWN_PORT)
 		return;
 	which = (struct block_key){ parties->target, port, attribute - attributes };
-	block = table_get(&s->counters->blocks, &which, NULL);
+	block = table_get(&an->counters->blocks, &which, NULL);
 	block->resets++;
 	block->resetter = resetter;
 }
 
 /* True if it fell. PerfMgt counters stop at their top, and never wrap. */
-static bool read_counter(struct summary *s, struct counter *counter, const struct column *column,
+static bool read_counter(struct analysis *an, struct counter *counter, const struct column *column,
 			 u64 value)
 {
 	bool fell = value < counter->last;
@@ -154,9 +154,9 @@ static bool read_counter(struct summary *s, struct counter *counter, const struc
 	else
 		counter->change += fell ? value : value - counter->last;
 	if (counter->change && !counter->rose.source)
-		counter->rose = s->now;
+		counter->rose = an->now;
 	if (value == ~0ULL >> (64 - column->width) && !counter->saturated.source)
-		counter->saturated = s->now;
+		counter->saturated = an->now;
 	counter->last = value;
 	counter->read = true;
 	return fell;
@@ -178,10 +178,10 @@ static void read_capabilities(struct target *target, const struct ft_pma_class_p
 	target->lacks_more_extended = !(info->CapabilityMask2 & CAPABILITY2_MORE_EXTENDED);
 }
 
-void counters_read(struct summary *s, const char *target, const struct item *item)
+void counters_read(struct analysis *an, const char *target, const struct item *item)
 {
 	const struct attribute *attribute = &attributes[detail_of(item)];
-	struct target *known = table_get(&s->counters->targets, &target, NULL);
+	struct target *known = table_get(&an->counters->targets, &target, NULL);
 	struct block_key key;
 	struct block *block;
 	bool fell = false;
@@ -191,24 +191,24 @@ void counters_read(struct summary *s, const char *target, const struct item *ite
 	if (!holds_counters(attribute))
 		return;
 	key = (struct block_key){ target, value_of(attribute->columns, item), detail_of(item) };
-	block = table_get(&s->counters->blocks, &key, NULL);
+	block = table_get(&an->counters->blocks, &key, NULL);
 	if (!block->reads) {
 		block->counters = xcalloc(attribute->count, sizeof(*block->counters));
-		block->first = s->now;
+		block->first = an->now;
 	}
 	for (unsigned int i = 1; i < attribute->count; i++) {
 		const struct column *column = &attribute->columns[i];
 
 		if (column->decimal && is_supported(known, key.detail, column))
-			fell |= read_counter(s, &block->counters[i], column, value_of(column, item));
+			fell |= read_counter(an, &block->counters[i], column, value_of(column, item));
 	}
-	if (block->epoch != s->epoch)
+	if (block->epoch != an->epoch)
 		block->falls = 0;
 	else if (fell && known->resets == block->resets_seen && !block->falls++)
-		block->first_fall = s->now;
-	block->epoch = s->epoch;
+		block->first_fall = an->now;
+	block->epoch = an->epoch;
 	block->resets_seen = known->resets;
-	block->last = s->now;
+	block->last = an->now;
 	block->reads++;
 }
 
@@ -229,7 +229,7 @@ static s64 span_of(const struct block *block)
 	return time_sub(block->last.time, block->first.time);
 }
 
-static void judge(struct summary *s, const struct block *block)
+static void judge(struct analysis *an, const struct block *block)
 {
 	const struct attribute *attribute = &attributes[block->key.detail];
 	struct words port = words("%s port %u", block->key.target, block->key.port);
@@ -239,30 +239,30 @@ static void judge(struct summary *s, const struct block *block)
 		const struct column *column = &attribute->columns[i];
 
 		if (counter->change && counts_errors(column))
-			add_finding(s, SEVERITY_WARNING, "counter-rose", &counter->rose,
+			add_finding(an, SEVERITY_WARNING, "counter-rose", &counter->rose,
 				    "%s: %s rose by %llu in %s, to %llu", port.text, column->name,
 				    counter->change, as_time(span_of(block)).text, counter->last);
 		if (counter->saturated.source)
-			add_finding(s, SEVERITY_WARNING, "counter-saturated", &counter->saturated,
+			add_finding(an, SEVERITY_WARNING, "counter-saturated", &counter->saturated,
 				    "%s: %s is saturated at %llu in %s, and counts nothing until it is reset",
 				    port.text, column->name, ~0ULL >> (64 - column->width),
 				    attribute->name);
 	}
-	if (block->falls && block->epoch == s->epoch)
-		add_finding(s, SEVERITY_NOTE, "counter-reset", &block->first_fall,
+	if (block->falls && block->epoch == an->epoch)
+		add_finding(an, SEVERITY_NOTE, "counter-reset", &block->first_fall,
 			    "%s: %s fell %s, reset by someone who is not in this trace", port.text,
 			    attribute->name, as_times(block->falls).text);
 }
 
-static void finish(struct summary *s)
+static void conclude(struct analysis *an)
 {
 	const struct resetter *r;
 	const struct block *block;
 
-	for_each_entry(block, &s->counters->blocks)
-		judge(s, block);
-	for_each_entry(r, &s->counters->resetters)
-		add_finding(s, SEVERITY_NOTE, "counter-reset", &r->first, "%s reset %s of %s%s%s",
+	for_each_entry(block, &an->counters->blocks)
+		judge(an, block);
+	for_each_entry(r, &an->counters->resetters)
+		add_finding(an, SEVERITY_NOTE, "counter-reset", &r->first, "%s reset %s of %s%s%s",
 			    as_requester(&r->key.parties).text, attribute_of(r->key.attr)->name,
 			    r->key.parties.target, (int)r->key.port == RESETS_UNKNOWN_PORT ? "" :
 			    words(" port %u", r->key.port).text,
@@ -303,13 +303,13 @@ static enum interest interest_of(const struct counter *counter, const struct col
 	return counter->change ? CHANGED : counter->first ? NOT_ZERO : ZERO;
 }
 
-static void print(struct summary *s, struct sheet *sheet)
+static void put_table(struct analysis *an, struct sheet *sheet)
 {
 	const struct block *block;
 
 	sheet_begin(sheet, "counters", "Counters");
-	for (enum interest rank = TROUBLED; rank <= (sheet->json ? ZERO : NOT_ZERO); rank++) {
-		for_each_entry(block, &s->counters->blocks) {
+	for (enum interest rank = TROUBLED; rank <= (sheet->every_row ? ZERO : NOT_ZERO); rank++) {
+		for_each_entry(block, &an->counters->blocks) {
 			const struct attribute *attribute = &attributes[block->key.detail];
 
 			for (unsigned int i = 1; block->reads && i < attribute->count; i++)
@@ -321,4 +321,9 @@ static void print(struct summary *s, struct sheet *sheet)
 	}
 }
 
-const struct family counter_family = { init, finish, print, release };
+const struct family counter_family = {
+	.init = init,
+	.free = release,
+	.conclude = conclude,
+	.table = put_table,
+};

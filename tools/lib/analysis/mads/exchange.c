@@ -13,7 +13,7 @@ void exchanges_init(struct table *exchanges)
 	*exchanges = TABLE_OF(struct chain);
 }
 
-static const struct point *point_of(struct summary *s, const struct item *item)
+static const struct point *point_of(struct analysis *an, const struct item *item)
 {
 	struct point key = {
 		.source = item->source,
@@ -24,23 +24,23 @@ static const struct point *point_of(struct summary *s, const struct item *item)
 		.out = item->event.type->out,
 	};
 
-	if (item->source->capture && s->packet_point && s->packet_point->source == item->source &&
-	    s->now.item - s->packet_item <= FT_RECORDS_PER_PACKET)
-		return s->packet_point;
+	if (item->source->capture && an->packet_point && an->packet_point->source == item->source &&
+	    an->now.item - an->packet_item <= FT_RECORDS_PER_PACKET)
+		return an->packet_point;
 	copy_device(key.dev, sizeof(key.dev), &item->event);
-	return point_get(s, &key);
+	return point_get(an, &key);
 }
 
-void mad_read(struct summary *s, const struct item *item, struct mad *mad)
+void mad_read(struct analysis *an, const struct item *item, struct mad *mad)
 {
 	struct endpoint ends[2];
 
 	mad_endpoints(item->mad, ends);
 	mad->rec = item->mad;
-	mad->point = item->event.type->kind == FT_KIND_MAD ? point_of(s, item) : NULL;
-	mad->from = peer_name(s, &ends[0]);
-	mad->to = peer_name(s, &ends[1]);
-	mad->port = mad->from && mad->to ? NULL : port_name(s, item, item->mad->port);
+	mad->point = item->event.type->kind == FT_KIND_MAD ? point_of(an, item) : NULL;
+	mad->from = peer_name(an, &ends[0]);
+	mad->to = peer_name(an, &ends[1]);
+	mad->port = mad->from && mad->to ? NULL : port_name(an, item, item->mad->port);
 }
 
 static struct exchange_key key_of(const struct ft_mad_rec *rec)
@@ -78,7 +78,7 @@ struct exchange *exchange_find(struct table *exchanges, const struct mad *mad, b
 	return NULL;
 }
 
-void exchange_open(struct summary *s, struct table *exchanges, struct exchange *x,
+void exchange_open(struct analysis *an, struct table *exchanges, struct exchange *x,
 		   const struct mad *mad, bool forward)
 {
 	struct chain *chain;
@@ -90,8 +90,8 @@ void exchange_open(struct summary *s, struct table *exchanges, struct exchange *
 		x->older->newer = x;
 	chain->newest = x;
 	x->listed = true;
-	x->first = s->now;
-	x->last = s->now.time;
+	x->first = an->now;
+	x->last = an->now.time;
 	exchange_learn(x, mad, forward);
 }
 
@@ -141,30 +141,30 @@ bool exchange_is_resend(const struct exchange *x, const struct mad *mad)
 	return x->points[i] == mad->point && x->point_sends[i] == x->sends;
 }
 
-void exchange_count_send(struct summary *s, struct exchange *x, const struct mad *mad)
+void exchange_count_send(struct analysis *an, struct exchange *x, const struct mad *mad)
 {
 	unsigned int i = place_of(x, mad->point);
 
 	exchange_learn(x, mad, true);
 	if (mad->point->out && !x->sent_here) {
 		x->sent_here = true;
-		x->first = s->now;
-		x->last = s->now.time;
+		x->first = an->now;
+		x->last = an->now.time;
 	}
 	if (mad->rec->pid && !x->parties.comm[0])
 		memcpy(x->parties.comm, mad->rec->comm, strnlen(mad->rec->comm, sizeof(mad->rec->comm)));
 	if (x->points[i] && x->points[i] != mad->point)
 		return;
 	x->points[i] = mad->point;
-	if (s->now.source == x->first.source && same_clock(s->now.source, x->last, s->now.time))
-		x->last = s->now.time;
+	if (an->now.source == x->first.source && same_clock(an->now.source, x->last, an->now.time))
+		x->last = an->now.time;
 	if (++x->point_sends[i] > x->sends && x->sends++)
-		tell_resent(s);
+		tell_mark(an, MARK_RESENT, an->now.item, 0);
 }
 
-bool exchange_timed_out(const struct summary *s, const struct exchange *x)
+bool exchange_timed_out(const struct analysis *an, const struct exchange *x)
 {
-	s64 age = age_of(s, x->first.source, x->last);
+	s64 age = age_of(an, x->first.source, x->last);
 
 	/* A sender that has retried has shown how long it waits. */
 	return age > PATIENCE || x->sends > 2 ||

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Matching MADs to the request that began their exchange, however many points saw them. */
-#ifndef FIELDTRACE_SUMMARY_EXCHANGE_H
-#define FIELDTRACE_SUMMARY_EXCHANGE_H
+#ifndef FIELDTRACE_ANALYSIS_EXCHANGE_H
+#define FIELDTRACE_ANALYSIS_EXCHANGE_H
 
-#include "tools/lib/analysis/families.h"
+#include "tools/lib/analysis/mads/parts.h"
 
 #define EXCHANGE_POINTS	4
 
@@ -37,13 +37,13 @@ struct exchange {
 };
 
 void exchanges_init(struct table *exchanges);
-void mad_read(struct summary *s, const struct item *item, struct mad *mad);
+void mad_read(struct analysis *an, const struct item *item, struct mad *mad);
 
 /* The newest that @mad can belong to, or NULL. @forward: it goes from requester to target. */
 struct exchange *exchange_find(struct table *exchanges, const struct mad *mad, bool forward);
 
 /* @x is zeroed. */
-void exchange_open(struct summary *s, struct table *exchanges, struct exchange *x,
+void exchange_open(struct analysis *an, struct table *exchanges, struct exchange *x,
 		   const struct mad *mad, bool forward);
 void exchange_close(struct table *exchanges, struct exchange *x);
 
@@ -52,10 +52,10 @@ void exchange_learn(struct exchange *x, const struct mad *mad, bool forward);
 
 /* Whether a request is one more than @x has counted, and not a second sighting. */
 bool exchange_is_resend(const struct exchange *x, const struct mad *mad);
-void exchange_count_send(struct summary *s, struct exchange *x, const struct mad *mad);
+void exchange_count_send(struct analysis *an, struct exchange *x, const struct mad *mad);
 
 /* Whether a request that has had no reply has waited too long to be still in flight. */
-bool exchange_timed_out(const struct summary *s, const struct exchange *x);
+bool exchange_timed_out(const struct analysis *an, const struct exchange *x);
 
 /* Its parties, with a name for each. */
 struct parties exchange_parties(const struct exchange *x);

@@ -11,74 +11,90 @@ struct route {
 	char *name;
 };
 
-static void init(struct summary *s)
+static void init(struct analysis *an)
 {
-	s->mads = xcalloc(1, sizeof(*s->mads));
-	exchanges_init(&s->mads->exchanges);
-	s->mads->routes = TABLE_OF(struct route);
-	mad_rows_init(s);
+	an->mads = xcalloc(1, sizeof(*an->mads));
+	exchanges_init(&an->mads->exchanges);
+	an->mads->routes = TABLE_OF(struct route);
+	mad_rows_init(an);
 }
 
-static void release(struct summary *s)
+static void release(struct analysis *an)
 {
 	struct route *route;
 
-	for_each_entry(route, &s->mads->routes)
+	for_each_entry(route, &an->mads->routes)
 		free(route->name);
-	table_free(&s->mads->routes);
-	table_free(&s->mads->exchanges);
-	mad_rows_free(s);
-	free(s->mads->ring);
-	free(s->mads);
+	table_free(&an->mads->routes);
+	table_free(&an->mads->exchanges);
+	mad_rows_free(an);
+	free(an->mads->ring);
+	free(an->mads);
 }
 
-static struct transaction *open_transaction(struct summary *s, const struct mad *mad, bool forward)
+static u64 oldest_in_ring(const struct mads *mads)
 {
-	struct mads *mads = s->mads;
+	return mads->opened > RING ? mads->opened - RING : 0;
+}
+
+/* Once no later sighting of the reply can change the round trip's time. */
+static void tell_round_trip(struct analysis *an, struct transaction *t)
+{
+	if (t->latency < 0 || t->told)
+		return;
+	t->told = true;
+	tell_mark(an, MARK_ROUND_TRIP, t->reply_item, t->latency);
+	tell_span(an, &t->round_trip);
+}
+
+static struct transaction *open_transaction(struct analysis *an, const struct mad *mad, bool forward)
+{
+	struct mads *mads = an->mads;
 	struct transaction *t;
 
 	if (!mads->ring)
 		mads->ring = xcalloc(RING, sizeof(*mads->ring));
 	t = &mads->ring[mads->opened % RING];
 	if (mads->opened++ >= RING) {
-		mad_rows_add(s, t);
+		tell_round_trip(an, t);
+		mad_rows_add(an, t);
 		exchange_close(&mads->exchanges, &t->x);
 	}
 	*t = (struct transaction){
 		.latency = -1,
 		.reset_port = RESETS_UNKNOWN_PORT,
-		.epoch = s->epoch,
+		.epoch = an->epoch,
 		.attr = mad->rec->attr,
 		.base_ver = mad->rec->base_ver,
 		.method = mad->rec->method,
 	};
-	exchange_open(s, &mads->exchanges, &t->x, mad, forward);
+	exchange_open(an, &mads->exchanges, &t->x, mad, forward);
 	return t;
 }
 
-static struct transaction *find(struct summary *s, const struct mad *mad, bool forward)
+static struct transaction *find(struct analysis *an, const struct mad *mad, bool forward)
 {
-	return (struct transaction *)exchange_find(&s->mads->exchanges, mad, forward);
+	return (struct transaction *)exchange_find(&an->mads->exchanges, mad, forward);
 }
 
-static void add_request(struct summary *s, const struct mad *mad)
+static void add_request(struct analysis *an, const struct mad *mad)
 {
-	struct transaction *t = find(s, mad, true);
+	struct transaction *t = find(an, mad, true);
 
 	/* A TID is free again once it has been answered. Reads through sysfs all have TID 0. */
 	if (t && (t->method != mad->rec->method || t->attr != mad->rec->attr ||
 		  ((t->heard || !wants_reply(t->method)) && exchange_is_resend(&t->x, mad)))) {
-		exchange_close(&s->mads->exchanges, &t->x);
+		exchange_close(&an->mads->exchanges, &t->x);
 		t = NULL;
 	}
 	if (!t)
-		t = open_transaction(s, mad, true);
-	s->mads->last = t;
+		t = open_transaction(an, mad, true);
+	an->mads->last = t;
 	t->pid = t->pid ?: mad->rec->pid;
-	exchange_count_send(s, &t->x, mad);
+	exchange_count_send(an, &t->x, mad);
 }
 
-static void note_outcome(struct summary *s, const struct transaction *t)
+static void note_outcome(struct analysis *an, const struct transaction *t)
 {
 	struct parties parties;
 
@@ -88,39 +104,53 @@ static void note_outcome(struct summary *s, const struct transaction *t)
 	if (t->status)
 		samples_refuse(&t->sample);
 	else if (t->base_ver == FT_IB_BASE_VERSION)
-		counters_reset(s, &parties, t->attr, t->reset_port, &t->x.first);
+		counters_reset(an, &parties, t->attr, t->reset_port, &t->x.first);
 }
 
-static void add_reply(struct summary *s, const struct mad *mad)
+static void time_reply(struct analysis *an, struct transaction *t, const struct item *item)
 {
-	struct transaction *t = find(s, mad, false);
+	t->latency = time_sub(item->time, t->x.first.time);
+	t->reply_item = an->now.item;
+	if (!an->listener.span)
+		return;
+	t->round_trip.kind = SPAN_MAD;
+	track_key_of(item, &t->round_trip.track);
+	t->round_trip.start = time_sub(item->placed, t->latency);
+	t->round_trip.end = item->placed;
+}
+
+static void add_reply(struct analysis *an, const struct item *item, const struct mad *mad)
+{
+	struct transaction *t = find(an, mad, false);
 	const struct moment *sent;
 
 	/* With its requests filtered out, one TID may stand for many replies. */
 	if (t && !t->x.sends && t->x.points[0] == mad->point) {
-		exchange_close(&s->mads->exchanges, &t->x);
+		exchange_close(&an->mads->exchanges, &t->x);
 		t = NULL;
 	}
 	if (!t) {
-		t = open_transaction(s, mad, false);
+		t = open_transaction(an, mad, false);
 		t->x.points[0] = mad->point;
 	}
-	s->mads->last = t;
+	an->mads->last = t;
 	exchange_learn(&t->x, mad, false);
 	sent = &t->x.first;
-	if (!t->heard && t->x.sends && sent->source == s->now.source && s->now.time >= sent->time &&
-	    same_clock(sent->source, sent->time, s->now.time))
-		t->latency = time_sub(s->now.time, sent->time);
+	if (!t->heard && t->x.sends && sent->source == an->now.source && an->now.time >= sent->time &&
+	    same_clock(sent->source, sent->time, an->now.time))
+		time_reply(an, t, item);
 	t->heard |= !(t->x.sent_here && mad->point->out);
+	if (t->heard)
+		tell_round_trip(an, t);
 
 	if (!t->answered) {
 		t->answered = true;
 		t->status = mad->rec->status;
-		note_outcome(s, t);
+		note_outcome(an, t);
 	}
 }
 
-void mads_add(struct summary *s, const struct item *item)
+static void add_header(struct analysis *an, const struct item *item)
 {
 	const struct ft_mad_rec *rec = item->mad;
 	struct mad mad;
@@ -128,23 +158,23 @@ void mads_add(struct summary *s, const struct item *item)
 	if (!rec || rec->defect == FT_MAD_TRUNCATED_HEADER)
 		return;
 	if (rec->class == FT_CLASS_CM) {
-		connections_add(s, item);
+		connections_add(an, item);
 		return;
 	}
 	/* The first segment stands for an RMPP transfer. */
 	if (rec->rmpp_flags && (rec->rmpp_type != RMPP_DATA || rec->rmpp_seg > 1))
 		return;
-	mad_read(s, item, &mad);
-	s->mads->last_item = s->now.item;
+	mad_read(an, item, &mad);
+	an->mads->last_item = an->now.item;
 	if (ft_method_is_reply(rec->method))
-		add_reply(s, &mad);
+		add_reply(an, item, &mad);
 	else
-		add_request(s, &mad);
+		add_request(an, &mad);
 }
 
-static const char *route_name(struct summary *s, const struct ft_smp_route_rec *rec)
+static const char *route_name(struct analysis *an, const struct ft_smp_route_rec *rec)
 {
-	struct route *route = table_get(&s->mads->routes, rec->path, NULL);
+	struct route *route = table_get(&an->mads->routes, rec->path, NULL);
 	char text[4 * sizeof(rec->path) + 8];
 
 	if (!route->name) {
@@ -154,43 +184,43 @@ static const char *route_name(struct summary *s, const struct ft_smp_route_rec *
 	return route->name;
 }
 
-static void read_pma(struct summary *s, struct transaction *t, const struct item *item, bool reply)
+static void read_pma(struct analysis *an, struct transaction *t, const struct item *item, bool reply)
 {
 	struct parties parties = exchange_parties(&t->x);
 	bool samples = detail_of(item) == FT_DETAIL_pma_samples_control ||
 		       detail_of(item) == FT_DETAIL_pma_samples_result;
 
 	if (reply && samples)
-		samples_read(s, parties.target, item);
+		samples_read(an, parties.target, item);
 	else if (reply)
-		counters_read(s, parties.target, item);
+		counters_read(an, parties.target, item);
 	else if (detail_of(item) == FT_DETAIL_pma_samples_control)
-		samples_start(s, &parties, item, &t->sample);
+		samples_start(an, &parties, item, &t->sample);
 	else
 		t->reset_port = counters_port_to_reset(item);
 }
 
-void mads_add_detail(struct summary *s, const struct item *item)
+static void add_detail(struct analysis *an, const struct item *item)
 {
 	struct transaction *t;
 	struct mad mad;
 	bool reply, *read;
 
 	if (!item->mad) {
-		if (!s->mads->headless++)
-			s->mads->first_headless = s->now;
+		if (!an->mads->headless++)
+			an->mads->first_headless = an->now;
 		return;
 	}
 	if (item->mad->class == FT_CLASS_CM) {
-		connections_add_detail(s, item);
+		connections_add_detail(an, item);
 		return;
 	}
 	reply = ft_method_is_reply(item->mad->method);
-	t = s->mads->last;
-	if (!t || s->mads->last_item + 1 != s->now.item || !item->source->capture ||
+	t = an->mads->last;
+	if (!t || an->mads->last_item + 1 != an->now.item || !item->source->capture ||
 	    !item->source->alone) {
-		mad_read(s, item, &mad);
-		t = find(s, &mad, !reply);
+		mad_read(an, item, &mad);
+		t = find(an, &mad, !reply);
 	}
 	if (!t)
 		return;
@@ -199,22 +229,47 @@ void mads_add_detail(struct summary *s, const struct item *item)
 		return;
 	*read = true;
 	if (detail_of(item) == FT_DETAIL_smp_route)
-		t->route = t->route ?: route_name(s, item->event.rec);
+		t->route = t->route ?: route_name(an, item->event.rec);
 	else if (item->mad->class == FT_CLASS_PMA)
-		read_pma(s, t, item, reply);
+		read_pma(an, t, item, reply);
 }
 
-static void finish(struct summary *s)
+static void add(struct analysis *an, const struct item *item)
 {
-	struct mads *mads = s->mads;
+	/* A MAD in a capture is seen at the point of the packet that it came in. */
+	flows_drain(an);
+	if (item->event.type->kind == FT_KIND_MAD)
+		add_header(an, item);
+	else
+		add_detail(an, item);
+}
 
-	for (u64 i = mads->opened > RING ? mads->opened - RING : 0; i < mads->opened; i++)
-		mad_rows_add(s, &mads->ring[i % RING]);
-	mad_rows_judge(s);
-	if (mads->headless && !s->epoch && !mads->opened)
-		add_finding(s, SEVERITY_NOTE, "headless", &mads->first_headless,
+static void conclude(struct analysis *an)
+{
+	struct mads *mads = an->mads;
+
+	mad_rows_begin_draft(an);
+	for (u64 i = oldest_in_ring(mads); i < mads->opened; i++)
+		mad_rows_add_to_draft(an, &mads->ring[i % RING]);
+	mad_rows_judge(an);
+	if (mads->headless && !an->epoch && !mads->opened)
+		add_finding(an, SEVERITY_NOTE, "headless", &mads->first_headless,
 			    "%s of MADs could not be used: record mad_send and mad_recv as well",
 			    as_count(mads->headless, "detail event").text);
 }
 
-const struct family mad_family = { init, finish, mad_rows_print, release };
+static void finish(struct analysis *an)
+{
+	for (u64 i = oldest_in_ring(an->mads); i < an->mads->opened; i++)
+		tell_round_trip(an, &an->mads->ring[i % RING]);
+}
+
+const struct family mad_family = {
+	.kinds = KIND_BIT(FT_KIND_MAD) | KIND_BIT(FT_KIND_MAD_DETAIL),
+	.init = init,
+	.free = release,
+	.add = add,
+	.conclude = conclude,
+	.table = mad_rows_table,
+	.finish = finish,
+};

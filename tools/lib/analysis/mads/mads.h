@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Transactions of every class but the CM's: mads.c follows them, and table.c adds them up. */
-#ifndef FIELDTRACE_SUMMARY_MADS_H
-#define FIELDTRACE_SUMMARY_MADS_H
+#ifndef FIELDTRACE_ANALYSIS_MADS_H
+#define FIELDTRACE_ANALYSIS_MADS_H
 
 #include "tools/lib/analysis/mads/exchange.h"
 
@@ -10,6 +10,8 @@ struct transaction {
 	const char *route;	/* of a directed SMP */
 	struct sample_start sample;
 	s64 latency;		/* or -1 */
+	u64 reply_item;		/* the sighting that gave the latency */
+	struct span round_trip;	/* set only for a listener */
 	u32 epoch;
 	u32 pid;
 	int reset_port;
@@ -19,11 +21,14 @@ struct transaction {
 	u8 method;
 	bool answered;
 	bool heard;		/* the reply got back, as far as the trace can show */
+	bool told;		/* the listener has its round trip */
 	bool request_read, reply_read;
 };
 
 struct mads {
-	struct table exchanges, routes, rows;
+	struct table exchanges, routes;
+	struct table rows;	/* of the transactions that have left the ring */
+	struct table draft;	/* the rows that those still in it change, as of the last conclusion */
 	struct transaction *ring;
 	u64 opened;
 	/* Of the last header. In a lone capture, nothing comes between it and its detail. */
@@ -38,10 +43,18 @@ static inline bool wants_reply(u8 method)
 	return method != FT_METHOD_SEND;
 }
 
-void mad_rows_init(struct summary *s);
-void mad_rows_add(struct summary *s, const struct transaction *t);
-void mad_rows_judge(struct summary *s);
-void mad_rows_print(struct summary *s, struct sheet *sheet);
-void mad_rows_free(struct summary *s);
+void mad_rows_init(struct analysis *an);
+
+/* Counts a transaction for good. */
+void mad_rows_add(struct analysis *an, const struct transaction *t);
+
+/* Counts one that may yet change. The next draft forgets it. */
+void mad_rows_begin_draft(struct analysis *an);
+void mad_rows_add_to_draft(struct analysis *an, const struct transaction *t);
+
+/* These two take the rows with the draft. */
+void mad_rows_judge(struct analysis *an);
+void mad_rows_table(struct analysis *an, struct sheet *sheet);
+void mad_rows_free(struct analysis *an);
 
 #endif

@@ -4,7 +4,7 @@
  * counts; a tag joins the two. An agent runs one sample at a time on each of
  * its mechanisms, which the attribute modifier selects.
  */
-#include "tools/lib/analysis/families.h"
+#include "tools/lib/analysis/mads/parts.h"
 
 #define SAMPLE_COUNTERS	15
 #define STATUS_DONE	0
@@ -57,34 +57,34 @@ struct samples {
 	struct table mechanisms, samples, results;
 };
 
-static void init(struct summary *s)
+static void init(struct analysis *an)
 {
-	s->samples = xcalloc(1, sizeof(*s->samples));
-	s->samples->mechanisms = TABLE_OF(struct mechanism);
-	s->samples->samples = TABLE_OF(struct sample);
-	s->samples->results = TABLE_OF(struct result);
+	an->samples = xcalloc(1, sizeof(*an->samples));
+	an->samples->mechanisms = TABLE_OF(struct mechanism);
+	an->samples->samples = TABLE_OF(struct sample);
+	an->samples->results = TABLE_OF(struct result);
 }
 
-static void release(struct summary *s)
+static void release(struct analysis *an)
 {
-	table_free(&s->samples->mechanisms);
-	table_free(&s->samples->samples);
-	table_free(&s->samples->results);
-	free(s->samples);
+	table_free(&an->samples->mechanisms);
+	table_free(&an->samples->samples);
+	table_free(&an->samples->results);
+	free(an->samples);
 }
 
-static struct mechanism *mechanism_of(struct summary *s, const char *target, const struct item *item)
+static struct mechanism *mechanism_of(struct analysis *an, const char *target, const struct item *item)
 {
 	struct mechanism_key key = { target, item->mad->attr_mod };
 
-	return table_get(&s->samples->mechanisms, &key, NULL);
+	return table_get(&an->samples->mechanisms, &key, NULL);
 }
 
-static struct sample *sample_of(struct summary *s, const struct mechanism *mechanism, u16 tag)
+static struct sample *sample_of(struct analysis *an, const struct mechanism *mechanism, u16 tag)
 {
 	struct sample_key key = { mechanism->key, tag };
 
-	return table_get(&s->samples->samples, &key, NULL);
+	return table_get(&an->samples->samples, &key, NULL);
 }
 
 static_assert(offsetof(struct ft_pma_samples_control_rec, CounterSelect14) ==
@@ -102,39 +102,39 @@ static void describe(struct sample *sample, const struct ft_pma_samples_control_
 	sample->described = true;
 }
 
-static bool may_still_run(const struct summary *s, const struct mechanism *mechanism)
+static bool may_still_run(const struct analysis *an, const struct mechanism *mechanism)
 {
 	const struct sample *sample = mechanism->current;
 	s64 longest, elapsed;
 
-	if (!sample || !sample->running || sample->epoch != s->epoch)
+	if (!sample || !sample->running || sample->epoch != an->epoch)
 		return false;
 	longest = (s64)sample->ticks * (mechanism->tick ?: 256) * TICK_NS_MAX;
-	elapsed = time_sub(s->now.time, sample->start.time);
+	elapsed = time_sub(an->now.time, sample->start.time);
 	return elapsed <= longest + PATIENCE;
 }
 
-void samples_start(struct summary *s, const struct parties *parties, const struct item *item,
+void samples_start(struct analysis *an, const struct parties *parties, const struct item *item,
 		   struct sample_start *start)
 {
 	const struct ft_pma_samples_control_rec *control = item->event.rec;
-	struct mechanism *mechanism = mechanism_of(s, parties->target, item);
-	struct sample *sample = sample_of(s, mechanism, control->Tag), *old = mechanism->current;
+	struct mechanism *mechanism = mechanism_of(an, parties->target, item);
+	struct sample *sample = sample_of(an, mechanism, control->Tag), *old = mechanism->current;
 
-	*start = (struct sample_start){ mechanism, sample, old, may_still_run(s, mechanism) };
-	if (start->overwrote && old->overwrite_epoch != s->epoch)
+	*start = (struct sample_start){ mechanism, sample, old, may_still_run(an, mechanism) };
+	if (start->overwrote && old->overwrite_epoch != an->epoch)
 		old->overwrites = 0;
 	if (start->overwrote && !old->overwrites++) {
-		old->overwrite_epoch = s->epoch;
-		old->overwritten = s->now;
+		old->overwrite_epoch = an->epoch;
+		old->overwritten = an->now;
 		old->victim = old->owner;
 		old->culprit = *parties;
 		old->culprit_tag = control->Tag;
 	}
 	describe(sample, control);
 	sample->owner = *parties;
-	sample->start = s->now;
-	sample->epoch = s->epoch;
+	sample->start = an->now;
+	sample->epoch = an->epoch;
 	sample->running = true;
 	mechanism->current = sample;
 }
@@ -149,19 +149,19 @@ void samples_refuse(const struct sample_start *start)
 		start->mechanism->current = start->replaced;
 }
 
-static void read_control(struct summary *s, struct mechanism *mechanism,
+static void read_control(struct analysis *an, struct mechanism *mechanism,
 			 const struct ft_pma_samples_control_rec *control)
 {
-	struct sample *sample = sample_of(s, mechanism, control->Tag);
+	struct sample *sample = sample_of(an, mechanism, control->Tag);
 
 	mechanism->tick = control->Tick + 1;
 	describe(sample, control);
 	if (mechanism->current != sample) {
 		mechanism->current = sample;
 		sample->owner.requester = NULL;
-		sample->start = s->now;
+		sample->start = an->now;
 	}
-	sample->epoch = s->epoch;
+	sample->epoch = an->epoch;
 	sample->running = control->SampleStatus != STATUS_DONE;
 }
 
@@ -170,11 +170,11 @@ static struct result_key key_of(const struct sample *sample, u16 i)
 	return (struct result_key){ sample, i, sample->selects[i], sample->port, sample->described };
 }
 
-static void read_result(struct summary *s, struct mechanism *mechanism,
+static void read_result(struct analysis *an, struct mechanism *mechanism,
 			const struct ft_pma_samples_result_rec *rec)
 {
 	const u8 *values = (const u8 *)rec + offsetof(struct ft_pma_samples_result_rec, Counter0);
-	struct sample *sample = sample_of(s, mechanism, rec->Tag);
+	struct sample *sample = sample_of(an, mechanism, rec->Tag);
 
 	sample->running = rec->SampleStatus != STATUS_DONE;
 	sample->collected = true;
@@ -185,7 +185,7 @@ static void read_result(struct summary *s, struct mechanism *mechanism,
 
 		if (sample->described ? !key.select : !value)
 			continue;
-		result = table_get(&s->samples->results, &key, NULL);
+		result = table_get(&an->samples->results, &key, NULL);
 		if (!result->reads++)
 			result->first = value;
 		result->last = value;
@@ -193,22 +193,22 @@ static void read_result(struct summary *s, struct mechanism *mechanism,
 	}
 }
 
-void samples_read(struct summary *s, const char *target, const struct item *item)
+void samples_read(struct analysis *an, const char *target, const struct item *item)
 {
 	if (detail_of(item) == FT_DETAIL_pma_samples_control)
-		read_control(s, mechanism_of(s, target, item), item->event.rec);
+		read_control(an, mechanism_of(an, target, item), item->event.rec);
 	else
-		read_result(s, mechanism_of(s, target, item), item->event.rec);
+		read_result(an, mechanism_of(an, target, item), item->event.rec);
 }
 
-static void judge(struct summary *s)
+static void judge(struct analysis *an)
 {
 	const struct sample *sample;
 
-	for_each_entry(sample, &s->samples->samples) {
-		if (!sample->overwrites || sample->overwrite_epoch != s->epoch)
+	for_each_entry(sample, &an->samples->samples) {
+		if (!sample->overwrites || sample->overwrite_epoch != an->epoch)
 			continue;
-		add_finding(s, SEVERITY_WARNING, "sample-overwritten", &sample->overwritten,
+		add_finding(an, SEVERITY_WARNING, "sample-overwritten", &sample->overwritten,
 			    "%s: the sample with tag 0x%04llx%s%s was overwritten%s before it was seen to finish, by %s with tag 0x%04x",
 			    sample->key.mechanism.target, sample->key.tag,
 			    sample->victim.requester ? " from " : "",
@@ -253,16 +253,16 @@ static void put_row(struct sheet *sheet, const struct result *result)
 	sheet_flag(sheet, "running", "running", !result->done);
 }
 
-static void print(struct summary *s, struct sheet *sheet)
+static void put_table(struct analysis *an, struct sheet *sheet)
 {
 	const struct result *result;
 	const struct sample *sample;
 
 	sheet_begin(sheet, NULL, "Samples");
-	for_each_entry(result, &s->samples->results)
+	for_each_entry(result, &an->samples->results)
 		if (sheet_row(sheet))
 			put_row(sheet, result);
-	for_each_entry(sample, &s->samples->samples) {
+	for_each_entry(sample, &an->samples->samples) {
 		for (u16 i = 0; !sample->collected && i < SAMPLE_COUNTERS; i++) {
 			struct result none = { key_of(sample, i), .done = !sample->running };
 
@@ -272,4 +272,9 @@ static void print(struct summary *s, struct sheet *sheet)
 	}
 }
 
-const struct family sample_family = { init, judge, print, release };
+const struct family sample_family = {
+	.init = init,
+	.free = release,
+	.conclude = judge,
+	.table = put_table,
+};

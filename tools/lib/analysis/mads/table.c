@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* MADs by requester, target and attribute. */
-#include "tools/lib/analysis/latency.h"
+#include "tools/lib/analysis/base/latency.h"
 #include "tools/lib/analysis/mads/mads.h"
 
 #define STATUS_REDIRECT		0x0002
@@ -31,18 +31,40 @@ struct mad_row {
 	struct latency latency;
 };
 
-void mad_rows_init(struct summary *s)
+void mad_rows_init(struct analysis *an)
 {
-	s->mads->rows = TABLE_OF(struct mad_row);
+	an->mads->rows = TABLE_OF(struct mad_row);
+	an->mads->draft = TABLE_OF(struct mad_row);
 }
 
-void mad_rows_free(struct summary *s)
+static void free_rows(struct table *rows)
 {
 	struct mad_row *row;
 
-	for_each_entry(row, &s->mads->rows)
+	for_each_entry(row, rows)
 		latency_clear(&row->latency);
-	table_free(&s->mads->rows);
+	table_free(rows);
+}
+
+void mad_rows_free(struct analysis *an)
+{
+	free_rows(&an->mads->rows);
+	free_rows(&an->mads->draft);
+}
+
+/* Every row, a draft in place of the one that it changes, then NULL. Free the array. */
+static struct mad_row **current_rows(const struct mads *mads, size_t *count)
+{
+	struct mad_row **rows = xcalloc(mads->rows.count + mads->draft.count + 1, sizeof(void *));
+	struct mad_row *row;
+
+	*count = 0;
+	for_each_entry(row, &mads->rows)
+		rows[(*count)++] = table_find(&mads->draft, &row->key) ?: row;
+	for_each_entry(row, &mads->draft)
+		if (!table_find(&mads->rows, &row->key))
+			rows[(*count)++] = row;
+	return rows;
 }
 
 static void add_error(struct mad_row *row, const struct transaction *t)
@@ -59,31 +81,31 @@ static void add_error(struct mad_row *row, const struct transaction *t)
 }
 
 /* The missing replies may be among events that were lost since. */
-static void note_loss(const struct summary *s, struct mad_row *row)
+static void note_loss(const struct analysis *an, struct mad_row *row)
 {
-	if (row->epoch == s->epoch)
+	if (row->epoch == an->epoch)
 		return;
-	row->epoch = s->epoch;
+	row->epoch = an->epoch;
 	row->undecided += row->unanswered;
 	row->unanswered = 0;
 	row->most_sends = 0;
 }
 
-static void add_silence(struct summary *s, struct mad_row *row, const struct transaction *t)
+static void add_silence(struct analysis *an, struct mad_row *row, const struct transaction *t)
 {
-	if (t->epoch != s->epoch || !exchange_timed_out(s, &t->x) ||
-	    (t->x.sends == 1 && age_of(s, t->x.first.source, t->x.last) < row->latency.max)) {
+	if (t->epoch != an->epoch || !exchange_timed_out(an, &t->x) ||
+	    (t->x.sends == 1 && age_of(an, t->x.first.source, t->x.last) < row->latency.max)) {
 		row->undecided++;
 		return;
 	}
-	note_loss(s, row);
+	note_loss(an, row);
 	if (!row->unanswered++)
 		row->first_unanswered = t->x.first;
 	if (t->x.sends > row->most_sends)
 		row->most_sends = t->x.sends;
 }
 
-void mad_rows_add(struct summary *s, const struct transaction *t)
+static struct mad_row_key key_of(const struct transaction *t)
 {
 	struct mad_row_key key = {
 		.parties = exchange_parties(&t->x),
@@ -92,12 +114,14 @@ void mad_rows_add(struct summary *s, const struct transaction *t)
 		.class = t->x.key.class,
 		.method = t->method,
 	};
-	struct mad_row *row;
-	bool added;
 
 	key.parties.target = t->route ?: key.parties.target;
-	row = table_get(&s->mads->rows, &key, &added);
-	if (added) {
+	return key;
+}
+
+static void add_to_row(struct analysis *an, struct mad_row *row, const struct transaction *t)
+{
+	if (!row->count) {
 		row->first = t->x.first;
 		row->pid = t->pid;
 	}
@@ -112,7 +136,32 @@ void mad_rows_add(struct summary *s, const struct transaction *t)
 	if (t->status)
 		add_error(row, t);
 	if (!t->answered && wants_reply(t->method))
-		add_silence(s, row, t);
+		add_silence(an, row, t);
+}
+
+void mad_rows_add(struct analysis *an, const struct transaction *t)
+{
+	struct mad_row_key key = key_of(t);
+
+	add_to_row(an, table_get(&an->mads->rows, &key, NULL), t);
+}
+
+void mad_rows_begin_draft(struct analysis *an)
+{
+	free_rows(&an->mads->draft);
+}
+
+void mad_rows_add_to_draft(struct analysis *an, const struct transaction *t)
+{
+	struct mad_row_key key = key_of(t);
+	struct mad_row *row = table_get(&an->mads->draft, &key, NULL);
+	const struct mad_row *settled = row->count ? NULL : table_find(&an->mads->rows, &key);
+
+	if (settled) {
+		*row = *settled;
+		row->latency = latency_copy(&settled->latency);
+	}
+	add_to_row(an, row, t);
 }
 
 static struct words name_in(const struct mad_row *row, const struct ft_names *names, u32 value)
@@ -150,24 +199,24 @@ static bool only_informs(const struct mad_row *row)
 		(status == STATUS_NO_RECORDS && row->key.class == FT_CLASS_SA));
 }
 
-static void judge(struct summary *s, struct mad_row *row)
+static void judge(struct analysis *an, struct mad_row *row)
 {
-	note_loss(s, row);
+	note_loss(an, row);
 	if (row->unanswered == 1 && row->count == 1)
-		add_finding(s, SEVERITY_ERROR, "mad-unanswered", &row->first_unanswered,
+		add_finding(an, SEVERITY_ERROR, "mad-unanswered", &row->first_unanswered,
 			    "%s sent %s, never answered", as_row(row).text,
 			    as_times(row->most_sends).text);
 	else if (row->unanswered)
-		add_finding(s, SEVERITY_ERROR, "mad-unanswered", &row->first_unanswered,
+		add_finding(an, SEVERITY_ERROR, "mad-unanswered", &row->first_unanswered,
 			    "%s: %llu of %llu requests never answered%s", as_row(row).text,
 			    row->unanswered, row->count, row->most_sends == 1 ? "" :
 			    words(", though sent up to %u times", row->most_sends).text);
 	else if (row->retries)
-		add_finding(s, SEVERITY_WARNING, "mad-retries", &row->first_retry,
+		add_finding(an, SEVERITY_WARNING, "mad-retries", &row->first_retry,
 			    "%s: %s for %s", as_row(row).text, as_count(row->retries, "resend").text,
 			    as_count(row->count, "request").text);
 	if (row->errors)
-		add_finding(s, only_informs(row) ? SEVERITY_NOTE : SEVERITY_WARNING, "mad-status",
+		add_finding(an, only_informs(row) ? SEVERITY_NOTE : SEVERITY_WARNING, "mad-status",
 			    &row->first_error, "%s: %llu of %s answered with %s", as_row(row).text,
 			    row->errors, as_count(row->count, "request").text, as_statuses(row).text);
 }
@@ -178,15 +227,14 @@ struct load {
 	struct moment first;
 };
 
-static void name_busiest(struct summary *s)
+static void name_busiest(struct analysis *an, struct mad_row *const *rows)
 {
 	struct table loads = TABLE_OF(struct load);
-	s64 duration = summary_duration(s);
+	s64 duration = covered_time(an);
 	struct load *load, *most = NULL;
-	const struct mad_row *row;
 	u64 total = 0;
 
-	for_each_entry(row, &s->mads->rows) {
+	for (const struct mad_row *row; (row = *rows); rows++) {
 		struct parties key = row->key.parties;
 
 		if (row->key.class != FT_CLASS_PMA)
@@ -201,20 +249,22 @@ static void name_busiest(struct summary *s)
 	}
 	if (most && most->count >= LOAD_COUNT && duration > 0 &&
 	    most->count >= LOAD_RATE * ((double)duration / NSEC_PER_SEC))
-		add_finding(s, SEVERITY_NOTE, "pma-load", &most->first,
+		add_finding(an, SEVERITY_NOTE, "pma-load", &most->first,
 			    "%s sent %llu of the %llu PerfMgt requests, %.0f a second",
 			    as_requester(&most->key).text, most->count, total,
 			    (double)most->count * NSEC_PER_SEC / duration);
 	table_free(&loads);
 }
 
-void mad_rows_judge(struct summary *s)
+void mad_rows_judge(struct analysis *an)
 {
-	struct mad_row *row;
+	size_t count;
+	struct mad_row **rows = current_rows(an->mads, &count);
 
-	for_each_entry(row, &s->mads->rows)
-		judge(s, row);
-	name_busiest(s);
+	for (size_t i = 0; i < count; i++)
+		judge(an, rows[i]);
+	name_busiest(an, rows);
+	free(rows);
 }
 
 static int worst_first(const void *left, const void *right)
@@ -246,23 +296,25 @@ static void put_row(struct sheet *sheet, struct mad_row *row, s64 duration)
 	sheet_rate(sheet, "rate", "per s", row->count, duration);
 	sheet_faults(sheet, "retries", "retries", row->retries);
 	sheet_faults(sheet, "errors", "errors", row->errors);
-	sheet_nest(sheet, "statuses", '{');
+	sheet_nest(sheet, "statuses", CELL_BEGIN_GROUP);
 	for (int i = 0; i < STATUSES_KEPT && row->statuses[i].count; i++)
 		sheet_count(sheet, name_in(row, &ft_mad_status_names, row->statuses[i].status).text,
 			    NULL, row->statuses[i].count);
-	sheet_unnest(sheet, '}');
+	sheet_nest(sheet, NULL, CELL_END_GROUP);
 	sheet_faults(sheet, "unanswered", "unanswered", row->unanswered);
 	sheet_faults(sheet, "undecided", "undecided", row->undecided);
-	latency_print(&row->latency, sheet);
+	latency_cells(&row->latency, sheet);
 }
 
-void mad_rows_print(struct summary *s, struct sheet *sheet)
+void mad_rows_table(struct analysis *an, struct sheet *sheet)
 {
-	void **rows = sheet_sort(&s->mads->rows, worst_first);
-	s64 duration = summary_duration(s);
+	size_t count;
+	struct mad_row **rows = current_rows(an->mads, &count);
+	s64 duration = covered_time(an);
 
+	qsort(rows, count, sizeof(void *), worst_first);
 	sheet_begin(sheet, "mads", "MADs");
-	for (u32 i = 0; i < s->mads->rows.count; i++)
+	for (size_t i = 0; i < count; i++)
 		if (sheet_row(sheet))
 			put_row(sheet, rows[i], duration);
 	free(rows);

@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the families of the summary share: clocks, losses, names and findings. */
-#ifndef FIELDTRACE_SUMMARY_STATE_H
-#define FIELDTRACE_SUMMARY_STATE_H
+/*
+ * What the families of the analysis share: the moment of the item in hand, the
+ * time that each file covers, the losses so far, and the findings. Each family
+ * keeps the rest of its state behind a pointer of its own.
+ */
+#ifndef FIELDTRACE_ANALYSIS_STATE_H
+#define FIELDTRACE_ANALYSIS_STATE_H
 
-#include "tools/lib/analysis/sheet.h"
-#include "tools/lib/analysis/summary.h"
-#include "tools/lib/analysis/words.h"
+#include "tools/lib/analysis/base/conclusions.h"
+#include "tools/lib/analysis/base/sheet.h"
+#include "tools/lib/analysis/base/words.h"
 #include "tools/lib/util/table.h"
 #include "tools/lib/util/times.h"
 #include "tools/lib/util/util.h"
@@ -42,7 +46,7 @@ struct file_times {
 	struct extent whole;	/* of its items as they are placed */
 };
 
-struct summary {
+struct analysis {
 	struct moment now;
 	bool filtered;
 	u64 items, events;
@@ -63,12 +67,13 @@ struct summary {
 	const struct point *packet_point;
 	u64 packet_item;
 
-	void (*resent)(void *context, u64 item);
-	void *watcher;
+	struct listener listener;
+	const struct family *takers[FT_KIND_OTHER + 1];		/* NULL where there is none */
 
 	struct table points, peers, ports;
 	struct finding *findings;
 	size_t finding_count;
+	u64 concluded;		/* the number of items that the findings are about */
 
 	struct flows *flows;
 	struct connections *connections;
@@ -79,15 +84,29 @@ struct summary {
 	struct queues *queues;
 };
 
-static inline struct moment moment_of(const struct summary *s, const struct item *item)
+static inline struct moment moment_of(const struct analysis *an, const struct item *item)
 {
-	return (struct moment){ item->time, s->items, item->source };
+	return (struct moment){ item->time, an->items, item->source };
 }
 
-static inline void tell_resent(const struct summary *s)
+/* These three pass a conclusion to the listener, if it wants that sort. */
+
+static inline void tell_item(const struct analysis *an, const struct item *item, u64 number)
 {
-	if (s->resent)
-		s->resent(s->watcher, s->now.item);
+	if (an->listener.item)
+		an->listener.item(an->listener.context, item, number);
+}
+
+static inline void tell_mark(const struct analysis *an, enum mark_kind kind, u64 item, s64 value)
+{
+	if (an->listener.mark)
+		an->listener.mark(an->listener.context, &(struct event_mark){ kind, item, value });
+}
+
+static inline void tell_span(const struct analysis *an, const struct span *span)
+{
+	if (an->listener.span)
+		an->listener.span(an->listener.context, span);
 }
 
 static inline unsigned int clock_of(const struct source *source, s64 time)
@@ -101,41 +120,39 @@ static inline bool same_clock(const struct source *source, s64 a, s64 b)
 }
 
 /* What a file covers on the clock of @time, one of its own times. */
-static inline const struct extent *extent_of(const struct summary *s, const struct source *source,
+static inline const struct extent *extent_of(const struct analysis *an, const struct source *source,
 					     s64 time)
 {
-	return &s->files[source->index].clocks[clock_of(source, time)];
+	return &an->files[source->index].clocks[clock_of(source, time)];
 }
 
 /* How long a file has gone on after @time. */
-static inline s64 age_of(const struct summary *s, const struct source *source, s64 time)
+static inline s64 age_of(const struct analysis *an, const struct source *source, s64 time)
 {
-	return time_sub(extent_of(s, source, time)->last, time);
+	return time_sub(extent_of(an, source, time)->last, time);
 }
 
 /* The time that the files cover between them. */
-s64 summary_duration(const struct summary *s);
+s64 covered_time(const struct analysis *an);
 
-/* Prints the findings and the tables, after summary_finish(). */
-void summary_print(struct summary *s, struct sheet *sheet);
-
-void add_finding(struct summary *s, enum severity level, const char *kind,
+/* From a family's conclude. @kind is a constant. If @at is zeroed, the last item stands in. */
+void add_finding(struct analysis *an, enum severity level, const char *kind,
 		 const struct moment *at, const char *format, ...)
 	__attribute__((format(printf, 5, 6)));
-void findings_sort(struct summary *s);
-void findings_print(struct summary *s, struct sheet *sheet);
+void findings_sort(struct analysis *an);
+void findings_clear(struct analysis *an);
 
-/* Points and names last as long as the summary, and equal ones are the same pointer. */
-const struct point *point_get(struct summary *s, const struct point *key);
-const char *peer_name(struct summary *s, const struct endpoint *end);	/* NULL if not known */
-const char *port_name(struct summary *s, const struct item *item, u32 number);
+/* Points and names last as long as the analysis, and equal ones are the same pointer. */
+const struct point *point_get(struct analysis *an, const struct point *key);
+const char *peer_name(struct analysis *an, const struct endpoint *end);	/* NULL if not known */
+const char *port_name(struct analysis *an, const struct item *item, u32 number);
 struct words as_point(const struct point *point);
 
 /* The device of an event whose tail is its name, into zeroed bytes. */
 void copy_device(char *dev, size_t size, const struct ft_event *event);
 
-void names_init(struct summary *s);
-void names_free(struct summary *s);
+void names_init(struct analysis *an);
+void names_free(struct analysis *an);
 
 /* For qsort(): positive if @a is less, which puts the greatest first. */
 #define DESCENDING(a, b)	(((a) < (b)) - ((a) > (b)))

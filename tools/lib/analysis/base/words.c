@@ -2,7 +2,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "tools/lib/analysis/words.h"
+#include "tools/lib/analysis/base/words.h"
 
 struct words words(const char *format, ...)
 {

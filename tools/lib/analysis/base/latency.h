@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Percentiles: exact for up to 512 durations, and within 1.6% for more. */
-#ifndef FIELDTRACE_SUMMARY_LATENCY_H
-#define FIELDTRACE_SUMMARY_LATENCY_H
+#ifndef FIELDTRACE_ANALYSIS_LATENCY_H
+#define FIELDTRACE_ANALYSIS_LATENCY_H
 
-#include "tools/lib/analysis/sheet.h"
+#include "tools/lib/analysis/base/sheet.h"
 
 #define LATENCY_EXACT	512
 
@@ -16,7 +16,10 @@ struct latency {
 void latency_add(struct latency *latency, s64 ns);
 void latency_clear(struct latency *latency);
 
+/* One with the same durations and memory of its own. */
+struct latency latency_copy(const struct latency *latency);
+
 /* Three cells: p50, p99 and max. */
-void latency_print(struct latency *latency, struct sheet *sheet);
+void latency_cells(struct latency *latency, struct sheet *sheet);
 
 #endif

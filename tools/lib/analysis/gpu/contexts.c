@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * GPU time by context. The time from one OA report to the next belongs to the
- * context of the first. It is measured in the reports' own ticks, since the
- * kernel's events bear the time when a batch was read.
- */
 #include <math.h>
 
-#include "tools/lib/analysis/families.h"
+#include "tools/lib/analysis/gpu/contexts.h"
+#include "tools/lib/analysis/gpu/placer.h"
 
 #define REASONS		7
 #define STRETCHES_KEPT	1000
@@ -35,6 +31,7 @@ struct gpu {
 	u64 reports_lost, buffers_lost, stretch_count;
 	struct moment first_loss;
 	struct stretch *stretches;
+	struct placer placer;
 };
 
 struct context {
@@ -52,44 +49,46 @@ struct contexts {
 	struct table gpus, contexts;
 };
 
-static void init(struct summary *s)
+static void init(struct analysis *an)
 {
-	s->contexts = xcalloc(1, sizeof(*s->contexts));
-	s->contexts->gpus = TABLE_OF(struct gpu);
-	s->contexts->contexts = TABLE_OF(struct context);
+	an->contexts = xcalloc(1, sizeof(*an->contexts));
+	an->contexts->gpus = TABLE_OF(struct gpu);
+	an->contexts->contexts = TABLE_OF(struct context);
 }
 
-static void release(struct summary *s)
+static void release(struct analysis *an)
 {
 	struct gpu *gpu;
 
-	for_each_entry(gpu, &s->contexts->gpus)
+	for_each_entry(gpu, &an->contexts->gpus) {
 		free(gpu->stretches);
-	table_free(&s->contexts->gpus);
-	table_free(&s->contexts->contexts);
-	free(s->contexts);
+		placer_free(&gpu->placer);
+	}
+	table_free(&an->contexts->gpus);
+	table_free(&an->contexts->contexts);
+	free(an->contexts);
 }
 
-static struct gpu *gpu_of(struct summary *s, const struct item *item, const char *dev)
+static struct gpu *gpu_of(struct analysis *an, const struct item *item, const char *dev)
 {
 	struct gpu_key key = { .source = item->source, .instance = item->instance };
 	struct gpu *gpu;
 
 	memcpy(key.dev, dev, strnlen(dev, sizeof(key.dev)));
-	gpu = table_get(&s->contexts->gpus, &key, NULL);
-	gpu->own_time = item->cpu < 0;
+	gpu = table_get(&an->contexts->gpus, &key, NULL);
+	gpu->own_time = !item_was_read_late(item);
 	return gpu;
 }
 
-static struct context *context_of(struct summary *s, struct gpu *gpu, u64 id)
+static struct context *context_of(struct analysis *an, struct gpu *gpu, u64 id)
 {
 	struct context_key key = { gpu, id };
 	struct context *context = gpu->current;
 
 	if (context && context->key.id == id)
 		return context;
-	context = table_get(&s->contexts->contexts, &key, NULL);
-	context->number = context->number ?: s->contexts->contexts.count;
+	context = table_get(&an->contexts->contexts, &key, NULL);
+	context->number = context->number ?: an->contexts->contexts.count;
 	return context;
 }
 
@@ -105,9 +104,10 @@ static void extend_stretch(struct gpu *gpu, s64 time, u64 ticks)
 	}
 }
 
-static void pass_time(struct summary *s, struct gpu *gpu, u64 timestamp)
+/* Returns the context that the time since the last report belongs to. */
+static const struct context *pass_time(struct analysis *an, struct gpu *gpu, u64 timestamp)
 {
-	struct context *context = gpu->broken ? context_of(s, gpu, UNKNOWN) : gpu->current;
+	struct context *context = gpu->broken ? context_of(an, gpu, UNKNOWN) : gpu->current;
 	u64 ticks = timestamp - gpu->timestamp;
 
 	if (!((timestamp | gpu->timestamp) >> 32))
@@ -115,11 +115,12 @@ static void pass_time(struct summary *s, struct gpu *gpu, u64 timestamp)
 	else if (timestamp < gpu->timestamp)
 		ticks = 0;
 	context->ticks += ticks;
-	context->time = time_add(context->time, time_sub(s->now.time, gpu->time));
+	context->time = time_add(context->time, time_sub(an->now.time, gpu->time));
 	gpu->ticks += ticks;
 	if (gpu->broken || gpu->in_stretch)
-		extend_stretch(gpu, s->now.time, ticks);
+		extend_stretch(gpu, an->now.time, ticks);
 	gpu->in_stretch |= gpu->broken;
+	return context;
 }
 
 /* From DG2 to Meteor Lake, only the report of a switch says which context runs. */
@@ -129,45 +130,64 @@ static bool names_context(const struct ft_oa_report_rec *rec)
 	       rec->ctx != FT_OA_NO_CONTEXT;
 }
 
-static void add_report(struct summary *s, struct gpu *gpu, const struct ft_oa_report_rec *rec)
+/* Returns the context that ran up to this report, or FT_OA_NO_CONTEXT if none is known to have. */
+static u32 add_report(struct analysis *an, struct gpu *gpu, const struct ft_oa_report_rec *rec)
 {
-	gpu->broken |= gpu->epoch != s->epoch && gpu->current;
+	u64 ran = UNKNOWN;
+
+	gpu->broken |= gpu->epoch != an->epoch && gpu->current;
 	if (gpu->current)
-		pass_time(s, gpu, rec->timestamp);
+		ran = pass_time(an, gpu, rec->timestamp)->key.id;
 	if (names_context(rec)) {
-		gpu->current = context_of(s, gpu, rec->ctx);
+		gpu->current = context_of(an, gpu, rec->ctx);
 		gpu->in_stretch = false;
 	} else if (gpu->broken || !gpu->current) {
-		gpu->current = context_of(s, gpu, UNKNOWN);
+		gpu->current = context_of(an, gpu, UNKNOWN);
 	}
 	gpu->broken = false;
-	gpu->epoch = s->epoch;
+	gpu->epoch = an->epoch;
 	gpu->timestamp = rec->timestamp;
-	gpu->time = s->now.time;
+	gpu->time = an->now.time;
 
 	gpu->current->reports++;
 	for (u32 set = rec->reason & ((1U << REASONS) - 1) ?: 1U << REASONS; set; set &= set - 1)
 		gpu->current->reasons[__builtin_ctz(set)]++;
+	return ran == UNKNOWN ? FT_OA_NO_CONTEXT : ran;
 }
 
-void contexts_add(struct summary *s, const struct item *item)
+static void add_loss(struct analysis *an, struct gpu *gpu, bool whole_buffer)
+{
+	gpu->broken = true;
+	if (!gpu->first_loss.source)
+		gpu->first_loss = an->now;
+	if (whole_buffer)
+		gpu->buffers_lost++;
+	else
+		gpu->reports_lost++;
+}
+
+static void add(struct analysis *an, const struct item *item)
 {
 	const struct ft_oa_report_rec *report = item->event.rec;
 	const struct ft_oa_lost_rec *lost = item->event.rec;
 	bool is_report = item->event.type->kind == FT_KIND_OA_REPORT;
-	struct gpu *gpu = gpu_of(s, item, is_report ? report->dev : lost->dev);
+	struct gpu *gpu = gpu_of(an, item, is_report ? report->dev : lost->dev);
+	u32 ran = FT_OA_NO_CONTEXT;
 
-	if (is_report && !report->defect) {
-		add_report(s, gpu, report);
-		return;
-	}
-	gpu->broken = true;
-	if (!gpu->first_loss.source)
-		gpu->first_loss = s->now;
-	if (!is_report && lost->lost == FIELDTRACE_OA_BUFFER_LOST)
-		gpu->buffers_lost++;
+	if (is_report && !report->defect)
+		ran = add_report(an, gpu, report);
 	else
-		gpu->reports_lost++;
+		add_loss(an, gpu, !is_report && lost->lost == FIELDTRACE_OA_BUFFER_LOST);
+	if (an->listener.item || an->listener.span)
+		placer_add(an, &gpu->placer, item, gpu->ticks, ran);
+}
+
+static void finish(struct analysis *an)
+{
+	struct gpu *gpu;
+
+	for_each_entry(gpu, &an->contexts->gpus)
+		placer_finish(an, &gpu->placer);
 }
 
 static struct words as_gpu(const struct gpu *gpu)
@@ -175,10 +195,10 @@ static struct words as_gpu(const struct gpu *gpu)
 	return as_device(gpu->key.source, gpu->key.dev, sizeof(gpu->key.dev));
 }
 
-static void judge(struct summary *s, struct gpu *gpu)
+static void judge(struct analysis *an, struct gpu *gpu)
 {
 	struct context_key key = { gpu, UNKNOWN };
-	const struct context *unknown = table_find(&s->contexts->contexts, &key);
+	const struct context *unknown = table_find(&an->contexts->contexts, &key);
 	struct words what = {}, effect = {};
 
 	if (gpu->reports_lost)
@@ -191,17 +211,17 @@ static void judge(struct summary *s, struct gpu *gpu)
 			       (gpu->own_time ? as_time(unknown->time) :
 				as_count(unknown->ticks, "tick")).text,
 			       100.0 * unknown->ticks / gpu->ticks);
-	add_finding(s, SEVERITY_WARNING, "oa-lost", &gpu->first_loss, "%s: the OA stream lost %s%s",
+	add_finding(an, SEVERITY_WARNING, "oa-lost", &gpu->first_loss, "%s: the OA stream lost %s%s",
 		    as_gpu(gpu).text, what.text, effect.text);
 }
 
-static void finish(struct summary *s)
+static void conclude(struct analysis *an)
 {
 	struct gpu *gpu;
 
-	for_each_entry(gpu, &s->contexts->gpus)
+	for_each_entry(gpu, &an->contexts->gpus)
 		if (gpu->first_loss.source)
-			judge(s, gpu);
+			judge(an, gpu);
 }
 
 static int longest_first(const void *left, const void *right)
@@ -213,15 +233,15 @@ static int longest_first(const void *left, const void *right)
 
 static void put_stretches(struct sheet *sheet, const struct gpu *gpu)
 {
-	sheet_nest(sheet, "stretches", '[');
+	sheet_nest(sheet, "stretches", CELL_BEGIN_LIST);
 	for (u64 i = 0; i < gpu->stretch_count && i < STRETCHES_KEPT; i++) {
-		sheet_nest(sheet, NULL, '{');
+		sheet_nest(sheet, NULL, CELL_BEGIN_GROUP);
 		sheet_moment(sheet, "start", NULL, gpu->stretches[i].start);
 		sheet_moment(sheet, "end", NULL, gpu->stretches[i].end);
 		sheet_count(sheet, "ticks", NULL, gpu->stretches[i].ticks);
-		sheet_unnest(sheet, '}');
+		sheet_nest(sheet, NULL, CELL_END_GROUP);
 	}
-	sheet_unnest(sheet, ']');
+	sheet_nest(sheet, NULL, CELL_END_LIST);
 }
 
 static void put_row(struct sheet *sheet, const struct context *context)
@@ -238,25 +258,34 @@ static void put_row(struct sheet *sheet, const struct context *context)
 	sheet_duration(sheet, "time_ns", "time", gpu->own_time ? context->time : -1);
 	sheet_count(sheet, "ticks", "ticks", context->ticks);
 	sheet_count(sheet, "reports", "reports", context->reports);
-	sheet_nest(sheet, "reasons", '{');
+	sheet_nest(sheet, "reasons", CELL_BEGIN_GROUP);
 	for (int i = 0; i <= REASONS; i++)
 		sheet_faults(sheet, context->reasons[i] ? reasons[i] : NULL, reasons[i],
 			     context->reasons[i]);
-	sheet_unnest(sheet, '}');
+	sheet_nest(sheet, NULL, CELL_END_GROUP);
 	sheet_faults(sheet, NULL, "stretches", id == UNKNOWN ? gpu->stretch_count : 0);
 	if (id == UNKNOWN)
 		put_stretches(sheet, gpu);
 }
 
-static void print(struct summary *s, struct sheet *sheet)
+static void put_table(struct analysis *an, struct sheet *sheet)
 {
-	void **rows = sheet_sort(&s->contexts->contexts, longest_first);
+	void **rows = sheet_sort(&an->contexts->contexts, longest_first);
 
 	sheet_begin(sheet, "contexts", "GPU contexts");
-	for (u32 i = 0; i < s->contexts->contexts.count; i++)
+	for (u32 i = 0; i < an->contexts->contexts.count; i++)
 		if (sheet_row(sheet))
 			put_row(sheet, rows[i]);
 	free(rows);
 }
 
-const struct family context_family = { init, finish, print, release };
+const struct family context_family = {
+	.kinds = KIND_BIT(FT_KIND_OA_REPORT) | KIND_BIT(FT_KIND_OA_LOST),
+	.places_items = true,
+	.init = init,
+	.free = release,
+	.add = add,
+	.conclude = conclude,
+	.table = put_table,
+	.finish = finish,
+};

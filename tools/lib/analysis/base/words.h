@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Pieces of sentences, returned by value so that they can be arguments: as_time(t).text. */
-#ifndef FIELDTRACE_SUMMARY_WORDS_H
-#define FIELDTRACE_SUMMARY_WORDS_H
+#ifndef FIELDTRACE_ANALYSIS_WORDS_H
+#define FIELDTRACE_ANALYSIS_WORDS_H
 
 #include "tools/lib/stream/item/endpoint.h"
 #include "tools/lib/stream/item/item.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The points, peers and ports that the files name, each kept once. */
-#include "tools/lib/analysis/state.h"
+#include "tools/lib/analysis/base/state.h"
 
 #define LID_PERMISSIVE	0xffff
 
@@ -21,39 +21,39 @@ struct port {
 	char *name;
 };
 
-void names_init(struct summary *s)
+void names_init(struct analysis *an)
 {
-	s->points = TABLE_OF(struct point_entry);
-	s->peers = TABLE_OF(struct peer);
-	s->ports = TABLE_OF(struct port);
+	an->points = TABLE_OF(struct point_entry);
+	an->peers = TABLE_OF(struct peer);
+	an->ports = TABLE_OF(struct port);
 }
 
-void names_free(struct summary *s)
+void names_free(struct analysis *an)
 {
 	struct peer *peer;
 	struct port *port;
 
-	for_each_entry(peer, &s->peers)
+	for_each_entry(peer, &an->peers)
 		free(peer->name);
-	for_each_entry(port, &s->ports)
+	for_each_entry(port, &an->ports)
 		free(port->name);
-	table_free(&s->points);
-	table_free(&s->peers);
-	table_free(&s->ports);
+	table_free(&an->points);
+	table_free(&an->peers);
+	table_free(&an->ports);
 }
 
-const struct point *point_get(struct summary *s, const struct point *key)
+const struct point *point_get(struct analysis *an, const struct point *key)
 {
-	return table_get(&s->points, key, NULL);
+	return table_get(&an->points, key, NULL);
 }
 
-const char *peer_name(struct summary *s, const struct endpoint *end)
+const char *peer_name(struct analysis *an, const struct endpoint *end)
 {
 	struct peer *peer;
 
 	if (end->lid ? end->lid == LID_PERMISSIVE : ft_all_zero(end->gid, sizeof(end->gid)))
 		return NULL;
-	peer = table_get(&s->peers, end, NULL);
+	peer = table_get(&an->peers, end, NULL);
 	if (!peer->name)
 		peer->name = xasprintf("%s", as_peer(end).text);
 	return peer->name;
@@ -65,12 +65,12 @@ void copy_device(char *dev, size_t size, const struct ft_event *event)
 		dev[i] = event->tail[i];
 }
 
-const char *port_name(struct summary *s, const struct item *item, u32 number)
+const char *port_name(struct analysis *an, const struct item *item, u32 number)
 {
 	struct port wanted = { .key = { .file = item->source->index, .number = number } }, *port;
 
 	copy_device(wanted.key.dev, sizeof(wanted.key.dev), &item->event);
-	port = table_get(&s->ports, &wanted.key, NULL);
+	port = table_get(&an->ports, &wanted.key, NULL);
 	if (!port->name)
 		port->name = xasprintf("%s/%u", as_device(item->source, port->key.dev, FT_DEV_MAX).text,
 				       number);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/analysis/latency.h"
+#include "tools/lib/analysis/base/latency.h"
 #include "tools/lib/util/util.h"
 
 #define FIRST_ROOM	8
@@ -64,6 +64,19 @@ void latency_clear(struct latency *latency)
 	*latency = (struct latency){};
 }
 
+struct latency latency_copy(const struct latency *latency)
+{
+	size_t used = latency->count > LATENCY_EXACT ? BUCKETS : latency->count;
+	struct latency copy = *latency;
+
+	if (!used)
+		return copy;
+	/* Room for twice as many is at least what latency_add() counts on. */
+	copy.values = xcalloc(2 * used + FIRST_ROOM, sizeof(u32));
+	memcpy(copy.values, latency->values, used * sizeof(u32));
+	return copy;
+}
+
 static int ascending(const void *a, const void *b)
 {
 	return (ft_host32(a) > ft_host32(b)) - (ft_host32(a) < ft_host32(b));
@@ -88,7 +101,7 @@ static s64 percentile(const struct latency *latency, unsigned int percent)
 	return value < latency->max ? value : latency->max;
 }
 
-void latency_print(struct latency *latency, struct sheet *sheet)
+void latency_cells(struct latency *latency, struct sheet *sheet)
 {
 	if (latency->count && latency->count <= LATENCY_EXACT)
 		qsort(latency->values, latency->count, sizeof(u32), ascending);

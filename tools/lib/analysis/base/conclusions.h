@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the analysis concludes, apart from the rows of its tables (sheet.h).
+ *
+ * A finding is a sentence about the input as a whole, and is asked for. A mark
+ * says something of one event, and a span of a stretch of time; there may be
+ * millions of those, so a listener is told of each once and none is kept.
+ * Items are known by their number: how many were added before them.
+ */
+#ifndef FIELDTRACE_ANALYSIS_CONCLUSIONS_H
+#define FIELDTRACE_ANALYSIS_CONCLUSIONS_H
+
+#include "tools/lib/analysis/base/track.h"
+
+enum severity {
+	SEVERITY_ERROR,		/* something failed */
+	SEVERITY_WARNING,	/* something went wrong and recovered, or the trace has holes */
+	SEVERITY_NOTE,		/* worth knowing, and no fault */
+};
+
+/* "error", "warning" or "note". */
+const char *severity_name(enum severity severity);
+
+/* A place in the stream. */
+struct moment {
+	s64 time;
+	u64 item;
+	const struct source *source;
+};
+
+struct finding {
+	enum severity severity;
+	const char *kind;	/* one word, such as "silence" */
+	char *text;		/* one printable line */
+	struct moment at;	/* the first event that shows it */
+};
+
+enum mark_kind {
+	MARK_RESENT,		/* a request packet or MAD that was sent before */
+	MARK_ROUND_TRIP,	/* a MAD's reply; the value is its time since the request, in ns */
+};
+
+struct event_mark {
+	enum mark_kind kind;
+	u64 item;
+	s64 value;
+};
+
+/* Those of one kind add up to the times and counts in the tables. */
+enum span_kind {
+	SPAN_IDLE,		/* a queue was polled in vain */
+	SPAN_MAD,		/* from a request's first sending to its reply */
+	SPAN_CONTEXT,		/* a GPU ran one context */
+};
+
+/* Its times are on the timeline, as an item's placed is. */
+struct span {
+	enum span_kind kind;
+	struct track_key track;
+	s64 start, end;
+};
+
+/* Whether @item is an OA event that bears the time when it was read, and not the GPU's. */
+static inline bool item_was_read_late(const struct item *item)
+{
+	enum ft_kind kind = item_event_kind(item);
+
+	return (kind == FT_KIND_OA_REPORT || kind == FT_KIND_OA_LOST) && item->cpu >= 0;
+}
+
+/* Any call may be NULL. None may call the analysis, or keep the pointer that it is given. */
+struct listener {
+	void *context;
+	/*
+	 * Each item once, before any mark on it, to be shown at item->placed. Most
+	 * come from inside the analysis_add() that takes them. OA events that were
+	 * read in batches come later, in their own order, once their time is known.
+	 */
+	void (*item)(void *context, const struct item *item, u64 number);
+	void (*mark)(void *context, const struct event_mark *mark);
+	void (*span)(void *context, const struct span *span);
+};
+
+#endif

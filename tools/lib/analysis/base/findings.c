@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The list of findings, which each conclusion makes anew. */
+#include "tools/lib/analysis/base/state.h"
+
+void add_finding(struct analysis *an, enum severity level, const char *kind,
+		 const struct moment *at, const char *format, ...)
+{
+	struct finding finding = { .severity = level, .kind = kind, .at = at->source ? *at : an->now };
+	va_list args;
+
+	va_start(args, format);
+	finding.text = xvasprintf(format, args);
+	va_end(args);
+	an->findings = xgrow(an->findings, an->finding_count, sizeof(finding));
+	an->findings[an->finding_count++] = finding;
+}
+
+static int worst_first(const void *left, const void *right)
+{
+	const struct finding *a = left, *b = right;
+
+	return DESCENDING(b->severity, a->severity) ?: DESCENDING(b->at.item, a->at.item) ?:
+	       strcmp(a->text, b->text);
+}
+
+void findings_sort(struct analysis *an)
+{
+	if (an->finding_count)
+		qsort(an->findings, an->finding_count, sizeof(*an->findings), worst_first);
+}
+
+const char *severity_name(enum severity severity)
+{
+	static const char *const names[] = { "error", "warning", "note" };
+
+	return names[severity];
+}
+
+void findings_clear(struct analysis *an)
+{
+	for (size_t i = 0; i < an->finding_count; i++)
+		free(an->findings[i].text);
+	free(an->findings);
+	an->findings = NULL;
+	an->finding_count = 0;
+}
