@@ -12,7 +12,7 @@ fieldtrace-y += $(addprefix oa_reason/,decode.o render.o events.o taps.o product
 
 # What only tests need. It is not part of an installed source tree.
 ifeq ($(FIELDTRACE_EXTRAS),y)
-obj-m += samples/replay/
+obj-m += samples/replay/ tools/testing/modules/adapter/
 obj-m += $(patsubst $(src)/%.c,%.o,$(filter-out %.mod.c,$(wildcard $(src)/tools/testing/modules/*.c)))
 ifdef CONFIG_KUNIT
 obj-m += kunit/
