@@ -5,7 +5,11 @@
 
 #include <fieldtrace/table.h>
 
-enum ft_poll_kind { FT_POLL_DRIVER, FT_POLL_NAPI, FT_POLL_CQ };
+/* Recordings hold these numbers. The last three are programs': see user.h. */
+enum ft_poll_kind {
+	FT_POLL_DRIVER, FT_POLL_NAPI, FT_POLL_CQ, FT_POLL_USER, FT_POLL_DPDK, FT_POLL_VERBS,
+};
+
 enum ft_poll_cause { FT_POLL_WORK, FT_POLL_STOP, FT_POLL_GAP };
 
 /* partial: the span may have begun before tracing did. */

@@ -7,7 +7,8 @@
 
 const struct ft_names ft_poll_kind_names = {
 	.style = FT_NAME_INSTEAD,
-	FT_ROWS(FT_NAME(FT_POLL_DRIVER, "driver"), FT_NAME(FT_POLL_NAPI, "napi"), FT_NAME(FT_POLL_CQ, "cq")),
+	FT_ROWS(FT_NAME(FT_POLL_DRIVER, "driver"), FT_NAME(FT_POLL_NAPI, "napi"), FT_NAME(FT_POLL_CQ, "cq"),
+		FT_NAME(FT_POLL_USER, "user"), FT_NAME(FT_POLL_DPDK, "dpdk"), FT_NAME(FT_POLL_VERBS, "verbs")),
 };
 
 static const struct ft_names cause_names = {

@@ -12,6 +12,9 @@
 /* An RDMA device's name, with its NUL (IB_DEVICE_NAME_MAX). */
 #define FT_DEV_MAX	64
 
+/* A task's name, with its NUL (TASK_COMM_LEN). */
+#define FT_COMM_SIZE	16
+
 struct ft_name {
 	u32 value;
 	u32 any;		/* bits that do not count in the match */
@@ -127,6 +130,7 @@ enum ft_kind {
 	FT_KIND_POLL_BEGIN,	/* struct ft_poll_begin_rec */
 	FT_KIND_POLL_END,	/* struct ft_poll_end_rec */
 	FT_KIND_POLL_OVERFLOW,	/* struct ft_poll_overflow_rec */
+	FT_KIND_POLL_TOTAL,	/* struct ft_poll_total_rec */
 	FT_KIND_MAD,		/* struct ft_mad_rec */
 	FT_KIND_MAD_DETAIL,	/* union ft_mad_detail_rec */
 	FT_KIND_OA_REPORT,	/* struct ft_oa_report_rec */

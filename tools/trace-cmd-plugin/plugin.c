@@ -6,6 +6,7 @@
 #include <trace-seq.h>
 
 #include "tools/lib/record/binding.h"
+#include "tools/lib/record/marker.h"
 
 #define ENTRY_POINT	__attribute__((visibility("default")))
 
@@ -65,6 +66,26 @@ static int print_event(struct trace_seq *seq, struct tep_record *raw, struct tep
 	return 0;
 }
 
+/* The host has already called it raw_data, so the line begins with the event's real name. */
+static int print_marker(struct trace_seq *seq, struct tep_record *raw, struct tep_event *event,
+			void *unused __attribute__((unused)))
+{
+	const struct format format = { .event = event };
+	struct ft_record record;
+	char line[FT_LINE_MAX];
+	struct ft_place start;
+
+	if (!find_field(&format.format, FT_MARKER_FIELD, &start) || raw->size < 0 ||
+	    start.offset > (size_t)raw->size ||
+	    !ft_marker_unpack((u8 *)raw->data + start.offset, raw->size - start.offset, &record))
+		return 1;
+	*ft_render(line, &record.event) = '\0';
+	trace_seq_puts(seq, record.event.type->name);
+	trace_seq_puts(seq, ": ");
+	trace_seq_puts(seq, line);
+	return 0;
+}
+
 static int add_handlers(struct tep_handle *tep, const struct ft_type *const *types)
 {
 	for (const char *last = ""; *types; last = (*types++)->name) {
@@ -87,6 +108,8 @@ static int add_handlers(struct tep_handle *tep, const struct ft_type *const *typ
 
 ENTRY_POINT int TEP_PLUGIN_LOADER(struct tep_handle *tep)
 {
+	if (tep_register_event_handler(tep, -1, FT_MARKER_SYSTEM, FT_MARKER_EVENT, print_marker, NULL) < 0)
+		return -1;
 	return add_handlers(tep, ft_types) ?: add_handlers(tep, ft_stock_types);
 }
 
@@ -94,6 +117,7 @@ ENTRY_POINT void TEP_PLUGIN_UNLOADER(struct tep_handle *tep)
 {
 	struct handler **link = &handlers;
 
+	tep_unregister_event_handler(tep, -1, FT_MARKER_SYSTEM, FT_MARKER_EVENT, print_marker, NULL);
 	while (*link) {
 		struct handler *handler = *link;
 

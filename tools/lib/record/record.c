@@ -16,6 +16,11 @@ const struct ft_type *const ft_types[] = {
 	NULL
 };
 
+const struct ft_type *const ft_user_types[] = {
+	&ft_user_poll_idle_begin, &ft_user_poll_idle_end, &ft_user_poll_idle_total,
+	NULL
+};
+
 void ft_record_copy(struct ft_record *record, const struct ft_event *event)
 {
 	size_t tail_len = event->tail_len;

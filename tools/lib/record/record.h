@@ -4,13 +4,16 @@
 #define FIELDTRACE_RECORD_H
 
 #include "hfi_trace/decode.h"
-#include "hfi_trace/poll/fields.h"
+#include "hfi_trace/poll/user.h"
 #include "hfi_trace/view.h"
 #include "mad_decode/decode.h"
 #include "oa_reason/decode.h"
 
 /* Every event of the module, then NULL. */
 extern const struct ft_type *const ft_types[];
+
+/* The events, and the longer forms of the module's, that only markers hold; then NULL. */
+extern const struct ft_type *const ft_user_types[];
 
 /* An event and its bytes. It points into itself, so copy it with ft_record_copy(). */
 struct ft_record {
@@ -24,6 +27,9 @@ struct ft_record {
 		struct ft_poll_begin_rec poll_begin;
 		struct ft_poll_end_rec poll_end;
 		struct ft_poll_overflow_rec poll_overflow;
+		struct ft_user_poll_begin_rec user_poll_begin;
+		struct ft_user_poll_end_rec user_poll_end;
+		struct ft_poll_total_rec poll_total;
 		struct ft_mad_rec mad;
 		union ft_mad_detail_rec detail;
 		struct ft_oa_report_rec oa_report;

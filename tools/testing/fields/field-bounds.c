@@ -175,6 +175,7 @@ static void check_types(const char *whose, const struct ft_type *const *types)
 int main(void)
 {
 	check_types("our", ft_types);
+	check_types("markers'", ft_user_types);
 	check_types("repaired stock", ft_stock_types);
 	return 0;
 }

@@ -32,6 +32,9 @@ static struct {
 } used[128];
 static size_t used_count;
 
+/* The types now being printed are not the kernel's. */
+static bool from_user;
+
 static void heading(const char *text, char line)
 {
 	printf("\n%s\n", text);
@@ -84,6 +87,8 @@ static const char *form(const struct ft_field *f)
 /* Returns how much it printed. */
 static int print_filter(const struct ft_type *type, const struct ft_field *f)
 {
+	if (from_user)
+		return printf("no");
 	for (const struct ft_member *m = type->members; m->name; m++)
 		if (!strcmp(m->name, f->name) && (!ft_field_is_array(f) || f->show == FT_TEXT))
 			return printf("yes%s", f->show == FT_IPV4 ? ", as a number" :
@@ -207,7 +212,8 @@ static const struct ft_type *const *print_events(const struct ft_type *const *ty
 	for (const struct ft_group *const *group = type->groups; *group; group++)
 		print_group(type, *group);
 	print_rule();
-	print_other_members(type);
+	if (!from_user)
+		print_other_members(type);
 	return types + pair;
 }
 
@@ -250,6 +256,13 @@ int main(void)
 		system = (*type)->system;
 		type = print_events(type);
 	}
+
+	heading("From user space", '-');
+	puts("\n``fieldtrace record`` writes these through ``trace_marker_raw``. The kernel does not\n"
+	     "see their fields, so it cannot filter on any.");
+	from_user = true;
+	for (const struct ft_type *const *type = ft_user_types; *type; type++)
+		type = print_events(type);
 
 	heading("Value names", '-');
 	puts("\nA value with no name prints as a number. ``link`` is a packet's tag::\n");

@@ -19,11 +19,13 @@ const struct foreign_field common_keys[COMMON_KEYS] = {
 
 const struct ft_type *known_type(unsigned int index)
 {
-	unsigned int own = 0;
+	static const struct ft_type *const *const lists[] = { ft_types, ft_user_types, ft_stock_types };
 
-	while (own < index && ft_types[own])
-		own++;
-	return ft_types[own] ?: ft_stock_types[index - own];
+	for (size_t list = 0; list < ARRAY_SIZE(lists); list++)
+		for (const struct ft_type *const *type = lists[list]; *type; type++)
+			if (!index--)
+				return *type;
+	return NULL;
 }
 
 bool field_walk_next(struct field_walk *walk)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Merges the CPUs of every instance by time, and turns their records into items. */
 #include "tools/lib/record/binding.h"
+#include "tools/lib/record/marker.h"
 #include "tools/lib/stream/input/tracedat/format.h"
 #include "tools/lib/stream/input/tracedat/ring.h"
 #include "tools/lib/util/heap.h"
@@ -26,6 +27,12 @@ struct cpu {
 	struct ft_mad_rec *mads;
 };
 
+/* The name of a task that a marker is about. Items point at it. */
+struct task_name {
+	char key[FT_COMM_SIZE];
+	char nul;
+};
+
 struct trace {
 	struct reader reader;
 	struct tracedat file;
@@ -37,6 +44,7 @@ struct trace {
 	s64 time;
 	struct item item;
 	struct ft_record record;
+	struct table task_names;
 };
 
 static bool trace_probe(const u8 *head)
@@ -115,6 +123,29 @@ static void set_task(struct trace *trace, struct cpu *cpu, const struct format *
 	trace->item.comm = cpu->comm;
 }
 
+/* False unless the record is an event that our own tools wrote from user space. */
+static bool set_marker(struct trace *trace, const struct ring *ring, const struct format *format)
+{
+	struct item *item = &trace->item;
+	char comm[FT_COMM_SIZE];
+	u32 start, task;
+
+	if (strcmp(format->type.name, FT_MARKER_EVENT) != 0 || !format->type.count)
+		return false;
+	start = format->fields[0].offset;
+	if (start > ring->size || !ft_marker_unpack(ring->record + start, ring->size - start, &trace->record))
+		return false;
+	item->kind = ITEM_EVENT;
+	item->event = trace->record.event;
+	item->mad = NULL;
+	task = ft_marker_task(&item->event, comm);
+	if ((int)task > 0) {
+		item->pid = (int)task;
+		item->comm = table_get(&trace->task_names, comm, NULL);
+	}
+	return true;
+}
+
 /* Returns NULL, or what is wrong with the record. */
 static const char *set_event(struct trace *trace, struct cpu *cpu)
 {
@@ -132,6 +163,8 @@ static const char *set_event(struct trace *trace, struct cpu *cpu)
 		return "one does not fit its format";
 	set_task(trace, cpu, format);
 	if (!format->binding) {
+		if (set_marker(trace, ring, format))
+			return NULL;
 		item->kind = ITEM_FOREIGN;
 		item->foreign.type = &format->type;
 		item->foreign.data = ring->record;
@@ -210,6 +243,7 @@ static void trace_close(struct reader *reader)
 		free(trace->cpus[i].mads);
 	}
 	tracedat_release(&trace->file);
+	table_free(&trace->task_names);
 	free(trace->rings.packed);
 	free(trace->heap.nodes);
 	free(trace->cpus);
@@ -249,6 +283,7 @@ static struct reader *trace_open(struct input *input)
 
 	trace->reader = (struct reader){ trace_next, trace_close, trace_foreign_type };
 	trace->file.input = input;
+	trace->task_names = TABLE_OF(struct task_name);
 	item_init(&trace->item, input->source);
 	if (input_make_seekable(input) && tracedat_read_header(&trace->file) && start_cpus(trace))
 		return &trace->reader;
