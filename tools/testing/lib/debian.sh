@@ -22,7 +22,7 @@ root_apt()
 }
 
 # bootstrap SUITE ROOT: a minimal root that also knows the suite's security
-# updates and backports.
+# updates, and Debian 13's backports. Older releases' backports leave the mirrors.
 bootstrap()
 {
 	local suite=$1 root=$2 mirror
@@ -30,8 +30,10 @@ bootstrap()
 	as_root rm -rf --one-file-system "$root"
 	as_root debootstrap --variant=minbase "$suite" "$root" || return
 	read -r _ mirror _ <"$root/etc/apt/sources.list"
-	printf 'deb %s main\n' "$mirror-security $suite-security" "$mirror $suite-backports" |
-		as_root tee -a "$root/etc/apt/sources.list"
+	{
+		echo "deb $mirror-security $suite-security main"
+		[ "$suite" != trixie ] || echo "deb $mirror $suite-backports main"
+	} | as_root tee -a "$root/etc/apt/sources.list"
 	printf '#!/bin/sh\nexit 101\n' | as_root install /dev/stdin "$root/usr/sbin/policy-rc.d"
 	echo force-unsafe-io | as_root tee "$root/etc/dpkg/dpkg.cfg.d/unsafe-io"
 	root_apt "$root" update
