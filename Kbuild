@@ -4,11 +4,13 @@ subdir-ccflags-y := -I$(src) -I$(src)/include -DCONFIG_FIELDTRACE -std=gnu11
 
 obj-m := fieldtrace.o
 
-fieldtrace-y := core/module.o core/claim.o core/source.o core/tap.o core/text.o core/trace.o
+fieldtrace-y := $(addprefix core/,module.o claim.o layout.o source.o tap.o text.o trace.o)
 fieldtrace-y += $(addprefix hfi_trace/,decode.o render.o events.o taps.o select.o skb.o)
 fieldtrace-y += $(addprefix hfi_trace/poll/,render.o events.o taps.o)
 fieldtrace-y += $(addprefix mad_decode/,decode.o render.o events.o taps.o)
 fieldtrace-y += $(addprefix oa_reason/,decode.o render.o events.o taps.o products.o)
+
+include $(src)/scripts/configure.mk
 
 # What only tests need. It is not part of an installed source tree.
 ifeq ($(FIELDTRACE_EXTRAS),y)

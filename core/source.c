@@ -5,6 +5,7 @@
 #include <linux/mutex.h>
 #include <linux/workqueue.h>
 
+#include "core/layout.h"
 #include "core/source.h"
 
 static struct ft_source *const sources[] = {
@@ -16,7 +17,8 @@ static struct ft_source *const sources[] = {
 
 /*
  * Guards every source's and tap's state. It nests inside event_mutex and both
- * module notifiers, and outside the tracepoint, kprobe and ftrace locks.
+ * module notifiers, and outside the tracepoint, kprobe and ftrace locks. An event
+ * can be disabled under ftrace_lock, so disabling never takes it.
  */
 static DEFINE_MUTEX(sources_lock);
 static bool ready;
@@ -56,15 +58,19 @@ void ft_sources_sync(void)
 	for_each_source(s) {
 		bool wanted = ready && atomic_read(&(*s)->users);
 
+		/* What it knows of the time before a pause must not reach into the time after. */
+		if ((atomic_xchg(&(*s)->paused, 0) || !wanted) && (*s)->running)
+			stop(*s);
 		if (wanted && !(*s)->running)
 			start(*s);
-		else if (!wanted && (*s)->running)
-			stop(*s);
 	}
 	mutex_unlock(&sources_lock);
 }
 
-/* For a BPF program on a raw tracepoint, which bypasses the event's own reg callback. */
+/*
+ * Stops every source. Starts one only for a BPF program on a raw tracepoint,
+ * which bypasses the event's own reg callback.
+ */
 static void sync_later(struct work_struct *work)
 {
 	ft_sources_sync();
@@ -77,7 +83,8 @@ int ft_source_get(struct ft_source *source)
 	/* The kernel lets a module go with its events enabled, and then warns. */
 	if (!try_module_get(THIS_MODULE))
 		return -ENODEV;
-	static_branch_inc(source->key);
+	if (source->key)
+		static_branch_inc(source->key);
 	if (atomic_inc_return(&source->users) == 1 && READ_ONCE(ready))
 		schedule_work(&sync_work);
 	return 0;
@@ -85,9 +92,12 @@ int ft_source_get(struct ft_source *source)
 
 void ft_source_put(struct ft_source *source)
 {
-	if (atomic_dec_and_test(&source->users) && READ_ONCE(ready))
+	if (atomic_dec_and_test(&source->users) && READ_ONCE(ready)) {
+		atomic_set(&source->paused, 1);
 		schedule_work(&sync_work);
-	static_branch_dec(source->key);
+	}
+	if (source->key)
+		static_branch_dec(source->key);
 	module_put(THIS_MODULE);
 }
 
@@ -99,21 +109,30 @@ static void set_ready(bool value)
 	ft_sources_sync();
 }
 
-/* @going is NULL for a tracepoint that has come. */
-static void note_tracepoint(struct tracepoint *tracepoint, void *going)
+/*
+ * A module that is built in has its tracepoints in vmlinux, so those match any
+ * tap. Those of a module match only the taps that name it.
+ */
+static void tracepoint_comes(struct tracepoint *tracepoint, void *module_name)
 {
 	for_each_source(s) {
 		for_each_tap(tap, *s) {
-			if (!tap->probe || strcmp(tap->name, tracepoint->name))
+			if (!tap->probe || tap->tracepoint || strcmp(tap->name, tracepoint->name) ||
+			    (module_name && strcmp(tap->module, module_name)))
 				continue;
-			if (going && tap->tracepoint == tracepoint) {
-				ft_tap_detach(tap);
-				tap->tracepoint = NULL;
-			} else if (!going && !tap->tracepoint) {
-				tap->tracepoint = tracepoint;
-				if ((*s)->running)
-					ft_tap_attach(tap);
-			}
+			tap->tracepoint = tracepoint;
+		}
+	}
+}
+
+static void tracepoint_goes(struct tracepoint *tracepoint)
+{
+	for_each_source(s) {
+		for_each_tap(tap, *s) {
+			if (tap->tracepoint != tracepoint)
+				continue;
+			ft_tap_detach(tap);
+			tap->tracepoint = NULL;
 		}
 	}
 }
@@ -123,45 +142,87 @@ static int tracepoints_changed(struct notifier_block *nb, unsigned long state, v
 	struct module *mod = ((struct tp_module *)data)->mod;
 
 	mutex_lock(&sources_lock);
-	for (unsigned int i = 0; i < mod->num_tracepoints; i++)
-		note_tracepoint(tracepoint_ptr_deref(&mod->tracepoints_ptrs[i]),
-				state == MODULE_STATE_GOING ? mod : NULL);
-	mutex_unlock(&sources_lock);
-	return NOTIFY_OK;
-}
+	for (unsigned int i = 0; i < mod->num_tracepoints; i++) {
+		struct tracepoint *tracepoint = tracepoint_ptr_deref(&mod->tracepoints_ptrs[i]);
 
-/*
- * Function taps attach before a module's init runs and leave after its exit has.
- * A failure is reported at the second try, once the module counts as loaded.
- */
-static int module_changed(struct notifier_block *nb, unsigned long state, void *data)
-{
-	const struct module *mod = data;
-
-	mutex_lock(&sources_lock);
-	for_each_source(s) {
-		for_each_tap(tap, *s) {
-			if (!tap->module || strcmp(tap->module, mod->name))
-				continue;
-			tap->gone = state == MODULE_STATE_GOING;
-			if (tap->gone)
-				ft_tap_detach(tap);
-			else if ((*s)->running)
-				ft_tap_attach(tap);
-		}
+		if (state == MODULE_STATE_GOING)
+			tracepoint_goes(tracepoint);
+		else
+			tracepoint_comes(tracepoint, mod->name);
 	}
 	mutex_unlock(&sources_lock);
 	return NOTIFY_OK;
 }
 
+/* Call it under sources_lock. ib_core's verdict bears on the taps of other modules too. */
+static void note_module(const struct module *mod, bool loaded)
+{
+	bool is_ib_core = !strcmp(mod->name, "ib_core");
+
+	if (is_ib_core)
+		ft_ib_core_changed(loaded ? mod : NULL);
+	for_each_source(s) {
+		for_each_tap(tap, *s) {
+			if (!strcmp(tap->module, mod->name))
+				tap->owner = loaded ? mod : NULL;
+			else if (!is_ib_core || tap->reads != FT_READS_IB_CORE)
+				continue;
+			if (!loaded)
+				ft_tap_detach(tap);
+			else if ((*s)->running)
+				ft_tap_attach(tap);
+		}
+	}
+}
+
+/* Taps attach before a module's init runs and leave after its exit has. */
+static int module_changed(struct notifier_block *nb, unsigned long state, void *data)
+{
+	mutex_lock(&sources_lock);
+	note_module(data, state != MODULE_STATE_GOING);
+	mutex_unlock(&sources_lock);
+	return NOTIFY_OK;
+}
+
+/*
+ * Notes a module that came before this one; sysfs is the only exported way to it.
+ * Under sources_lock one that is not going yet stays, since its notifier waits.
+ */
+static void find_loaded(const char *name)
+{
+#ifdef CONFIG_SYSFS
+	struct kobject *kobj = kset_find_obj(THIS_MODULE->mkobj.kobj.kset, name);
+	struct module *mod;
+
+	if (!kobj)
+		return;
+	/* NULL if it is built in. */
+	mod = container_of(kobj, struct module_kobject, kobj)->mod;
+	if (mod && module_is_live(mod))
+		note_module(mod, true);
+	kobject_put(kobj);
+#endif
+}
+
+static void find_loaded_modules(void)
+{
+	mutex_lock(&sources_lock);
+	for_each_source(s)
+		for_each_tap(tap, *s)
+			if (!tap->owner)
+				find_loaded(tap->module);
+	mutex_unlock(&sources_lock);
+}
+
 static struct notifier_block tracepoint_notifier = { .notifier_call = tracepoints_changed };
-static struct notifier_block module_notifier = { .notifier_call = module_changed };
+/* After the kernel's notifiers for tracepoints and kprobes, whose priority is 0. */
+static struct notifier_block module_notifier = { .notifier_call = module_changed, .priority = -1 };
 
 int ft_sources_init(void)
 {
 	int err;
 
-	for_each_kernel_tracepoint(note_tracepoint, NULL);
+	for_each_kernel_tracepoint(tracepoint_comes, NULL);
 	err = register_module_notifier(&module_notifier);
 	if (err)
 		return err;
@@ -171,6 +232,7 @@ int ft_sources_init(void)
 		unregister_module_notifier(&module_notifier);
 		return err;
 	}
+	find_loaded_modules();
 	set_ready(true);
 	return 0;
 }

@@ -10,7 +10,7 @@
 #include "core/tap.h"
 
 struct ft_source {
-	struct static_key_false *key;
+	struct static_key_false *key;	/* NULL if no driver call feeds it */
 	struct ft_tap *taps;
 	unsigned int nr_taps;
 	/* Optional: before the taps attach, after, and once the last probe has returned. */
@@ -19,6 +19,7 @@ struct ft_source {
 	void (*stop)(void);
 
 	atomic_t users;
+	atomic_t paused;	/* it has had no user at some time since the last sync */
 	bool running;
 };
 
@@ -26,7 +27,10 @@ struct ft_source {
 
 extern struct ft_source ft_ib_source, ft_roce_source, ft_poll_source, ft_mad_source, ft_oa_source;
 
-/* For a tracepoint's reg and unreg callbacks. A user pins this module. */
+/*
+ * For a tracepoint's reg and unreg callbacks. A user pins this module. The
+ * source stops a moment after its last user has gone, from a work item.
+ */
 int ft_source_get(struct ft_source *source);
 void ft_source_put(struct ft_source *source);
 
@@ -34,7 +38,10 @@ void ft_source_put(struct ft_source *source);
 	static int name##_reg(void) { return ft_source_get(&ft_##name##_source); }	\
 	static void name##_unreg(void) { ft_source_put(&ft_##name##_source); }
 
-/* Starts the sources that have users and stops the rest. Not under tracepoints_mutex. */
+/*
+ * Starts the sources that have users and stops the rest. Not under
+ * tracepoints_mutex or ftrace_lock, which attaching and detaching take.
+ */
 void ft_sources_sync(void);
 
 int ft_sources_init(void);

@@ -1,12 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
+#include <linux/kallsyms.h>
 #include <linux/module.h>
 
+#include "core/layout.h"
 #include "core/tap.h"
 
 /* How many calls of one function can be under way, asleep or not. */
 #define RETURNS_PENDING	256
+
+/* A function of a module that is built in has no prefix. */
+static __maybe_unused const char *symbol_of(const struct ft_tap *tap)
+{
+	return tap->owner ? tap->symbol : tap->name;
+}
+
+/* Finds the tap's function, in its own module or in vmlinux and nowhere else. */
+static __maybe_unused int look_up(const struct ft_tap *tap, unsigned long *address)
+{
+	/* Static for their size. The caller keeps attaches from running at once. */
+	static char place[KSYM_SYMBOL_LEN];
+	static struct kprobe lookup;
+	int err;
+
+	/* The exported way to look a name up that does not search every traceable function. */
+	lookup = (struct kprobe){ .symbol_name = symbol_of(tap), .flags = KPROBE_FLAG_DISABLED };
+	err = register_kprobe(&lookup);
+	if (err)
+		return err;
+	*address = (unsigned long)lookup.addr;
+	unregister_kprobe(&lookup);
+	if (tap->owner)
+		return 0;
+	/* This gives "name [module]" for a function of some other module. */
+	sprint_symbol_no_offset(place, *address);
+	return strchr(place, '[') ? -ENOENT : 0;
+}
 
 #ifdef FT_HAVE_ENTRY_TAPS
 
@@ -15,24 +45,18 @@
  * handler, as Soft-RoCE's tasklets do.
  */
 static void entry_hit(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-		      struct ftrace_regs *fregs)
+		      struct ft_ftrace_regs *fregs)
 {
 	container_of(ops, struct ft_tap, ops)->entry((void *)ft_first_argument(fregs));
 }
 
 static int attach_entry(struct ft_tap *tap)
 {
-	/* The exported way to look a name up that does not search every traceable function. */
-	struct kprobe lookup = { .symbol_name = tap->name, .flags = KPROBE_FLAG_DISABLED };
 	unsigned long address;
-	int err;
+	int err = look_up(tap, &address);
 
-	err = register_kprobe(&lookup);
 	if (err)
 		return err;
-	address = (unsigned long)lookup.addr;
-	unregister_kprobe(&lookup);
-
 	/* Unless it is permanent, kernel.ftrace_enabled=0 stops the tap in silence. */
 	tap->ops = (struct ftrace_ops){
 		.func = entry_hit,
@@ -59,39 +83,44 @@ static void detach_entry(struct ft_tap *tap) { }
 
 #ifdef FT_HAVE_RETURN_TAPS
 
-struct call {
+struct pending {
 	const struct ft_tap *tap;
-	unsigned long args[FT_TAP_ARGS];
+	struct ft_call call;
 };
 
 static int call_begins(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
-	struct kretprobe *kretprobe = get_kretprobe(instance);
-	struct call *call = (struct call *)instance->data;
+	struct kretprobe *kretprobe = ft_kretprobe_of(instance);
+	struct pending *pending = (struct pending *)instance->data;
 
 	if (!kretprobe)
 		return 1;
-	call->tap = container_of(kretprobe, struct ft_tap, kretprobe);
+	pending->tap = container_of(kretprobe, struct ft_tap, kretprobe);
 	for (unsigned int i = 0; i < FT_TAP_ARGS; i++)
-		call->args[i] = regs_get_kernel_argument(regs, i);
-	return !call->tap->wanted(call->args);
+		pending->call.args[i] = regs_get_kernel_argument(regs, i);
+	return !pending->tap->begins(&pending->call);
 }
 
 static int call_returns(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
-	const struct call *call = (struct call *)instance->data;
+	const struct pending *pending = (struct pending *)instance->data;
 
-	call->tap->result(call->args, regs_return_value(regs));
+	pending->tap->returns(&pending->call, regs_return_value(regs));
 	return 0;
 }
 
 static int attach_return(struct ft_tap *tap)
 {
+	unsigned long address;
+	int err = tap->owner ? 0 : look_up(tap, &address);
+
+	if (err)
+		return err;
 	tap->kretprobe = (struct kretprobe){
-		.kp.symbol_name = tap->name,
+		.kp.symbol_name = symbol_of(tap),
 		.entry_handler = call_begins,
 		.handler = call_returns,
-		.data_size = sizeof(struct call),
+		.data_size = sizeof(struct pending),
 		.maxactive = RETURNS_PENDING,
 	};
 	return register_kretprobe(&tap->kretprobe);
@@ -113,34 +142,33 @@ static void detach_return(struct ft_tap *tap) { }
 
 #endif
 
-static bool module_is_loaded(const char *name)
+/* Whether @err says only that there is nothing to trace, which is no failure. */
+static bool is_absent(const struct ft_tap *tap, int err)
 {
-#ifdef CONFIG_SYSFS
-	struct kobject *kobj = kset_find_obj(THIS_MODULE->mkobj.kobj.kset, name);
-	struct module *module;
-	bool loaded;
+	bool module_is_there;
 
-	if (!kobj)
-		return false;
-	/* NULL if it is built in. One whose exit is running can no longer be probed. */
-	module = container_of(kobj, struct module_kobject, kobj)->mod;
-	loaded = !module || module_is_live(module);
-	kobject_put(kobj);
-	return loaded;
-#else
-	return false;
-#endif
+	/* One whose exit is running can no longer be probed. */
+	if (tap->owner)
+		module_is_there = tap->owner->state != MODULE_STATE_GOING;
+	else if (!strcmp(tap->module, "ib_core"))
+		module_is_there = IS_BUILTIN(CONFIG_INFINIBAND);
+	else
+		module_is_there = !strcmp(tap->module, "vmlinux");
+
+	if (module_is_there)
+		return err == -ENOENT && tap->optional;
+	return err == -ENOENT || err == -EOPNOTSUPP;
 }
 
 void ft_tap_attach(struct ft_tap *tap)
 {
 	int err;
 
-	if (tap->attached || tap->gone)
+	if (tap->attached || (tap->reads == FT_READS_IB_CORE && !ft_ib_core_matches()))
 		return;
 	if (tap->entry)
 		err = attach_entry(tap);
-	else if (tap->result)
+	else if (tap->returns)
 		err = attach_return(tap);
 	else if (tap->tracepoint)
 		err = tracepoint_probe_register(tap->tracepoint, tap->probe, NULL);
@@ -148,9 +176,7 @@ void ft_tap_attach(struct ft_tap *tap)
 		err = -ENOENT;
 
 	tap->attached = !err;
-	/* An absent module has nothing to trace, which is no failure. */
-	if (!err || tap->warned || (tap->module && !module_is_loaded(tap->module) &&
-				    (err == -ENOENT || err == -EOPNOTSUPP)))
+	if (!err || tap->warned || is_absent(tap, err))
 		return;
 	tap->warned = true;
 	if (err == -EOPNOTSUPP)
@@ -166,7 +192,7 @@ void ft_tap_detach(struct ft_tap *tap)
 		return;
 	if (tap->entry)
 		detach_entry(tap);
-	else if (tap->result)
+	else if (tap->returns)
 		detach_return(tap);
 	else
 		tracepoint_probe_unregister(tap->tracepoint, tap->probe, NULL);

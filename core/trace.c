@@ -45,13 +45,16 @@ static enum print_line_t print_event(struct trace_iterator *iter, int flags,
 /*
  * A tracepoint's own reg callback runs under tracepoints_mutex, where no tap
  * can attach. This one does not, and still runs before the enable returns.
+ *
+ * Only enabling may sync. Every caller enables with event_mutex and none of the
+ * locks that attaching takes, but removing an enable_event or disable_event
+ * command from set_ftrace_filter disables under ftrace_lock.
  */
 static int reg_event(struct trace_event_call *call, enum trace_reg type, void *data)
 {
 	int err = trace_event_reg(call, type, data);
 
-	if (type == TRACE_REG_REGISTER || type == TRACE_REG_UNREGISTER ||
-	    ft_reg_is_perf_switch(type))
+	if (type == TRACE_REG_REGISTER || ft_reg_is_perf_register(type))
 		ft_sources_sync();
 	return err;
 }

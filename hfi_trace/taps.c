@@ -6,6 +6,7 @@
 #include <linux/ipv6.h>
 #include <linux/netdevice.h>
 #include <net/rtnetlink.h>
+#include <trace/events/net.h>
 
 #include "core/source.h"
 #include "hfi_trace/record.h"
@@ -95,9 +96,9 @@ static void on_rxe_receive(void *arg)
 }
 
 static struct ft_tap taps[] = {
-	{ .name = "netif_receive_skb", .probe = on_receive },
-	{ .name = "net_dev_start_xmit", .probe = on_transmit },
-	{ .module = "rdma_rxe", .name = "rxe_rcv", .entry = on_rxe_receive },
+	FT_TRACEPOINT_TAP(vmlinux, netif_receive_skb, on_receive, FT_READS_KERNEL),
+	FT_TRACEPOINT_TAP(vmlinux, net_dev_start_xmit, on_transmit, FT_READS_KERNEL),
+	FT_ENTRY_TAP(rdma_rxe, rxe_rcv, on_rxe_receive, FT_READS_KERNEL),
 };
 
 struct ft_source ft_roce_source = { .key = &fieldtrace_packet_key, FT_TAPS(taps) };

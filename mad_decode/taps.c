@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* MADs on a stock kernel: posted to ib_core, received by it, or answered by the driver itself. */
 #include <linux/ip.h>
-#include <rdma/ib_mad.h>
 
 #include "core/claim.h"
+#include "core/ib_core.h"
 #include "core/source.h"
 #include "mad_decode/decode.h"
-
-struct ib_mad_qp_info;
 
 /* False if the driver records its own MADs. */
 static bool path_init(struct fieldtrace_mad_path *path, const struct ib_device *device, u32 port)
@@ -31,6 +29,8 @@ static void add_destination(struct fieldtrace_mad_path *path, struct ib_ah *ah)
 	if (rdma_ah_get_ah_flags(&attr) & IB_AH_GRH)
 		memcpy(path->dgid, rdma_ah_read_grh(&attr)->dgid.raw, sizeof(path->dgid));
 }
+
+FT_ASSERT_PROTOTYPE(ib_post_send_mad, int (struct ib_mad_send_buf *, struct ib_mad_send_buf **));
 
 static void on_post(void *arg)
 {
@@ -102,8 +102,10 @@ static void trace_local(const unsigned long *args, unsigned int flags, unsigned 
  * those and their replies. With none, it is an SMP posted to the local port,
  * or, with no completion either, a read of a counter in sysfs.
  */
-static bool is_local(const unsigned long *args)
+static bool is_local(struct ft_call *call)
 {
+	const unsigned long *args = call->args;
+
 	if (args[ARG_GRH])
 		return false;
 	if (!args[ARG_WC])
@@ -111,25 +113,25 @@ static bool is_local(const unsigned long *args)
 	return true;
 }
 
-static void on_local_reply(const unsigned long *args, long result)
+static void on_local_reply(const struct ft_call *call, long result)
 {
 	const int replied = IB_MAD_RESULT_SUCCESS | IB_MAD_RESULT_REPLY;
 
 	if ((int)result >= 0 && (result & replied) == replied)
-		trace_local(args, FIELDTRACE_IN, args[ARG_REPLY]);
+		trace_local(call->args, FIELDTRACE_IN, call->args[ARG_REPLY]);
 }
 
 #define DRIVER(its_module, function)						\
-	{ .module = its_module, .name = function, .wanted = is_local, .result = on_local_reply }
+	FT_RETURN_TAP(its_module, function, is_local, on_local_reply, FT_READS_IB_CORE)
 
 static struct ft_tap taps[] = {
-	{ .module = "ib_core", .name = "ib_post_send_mad", .entry = on_post },
-	{ .module = "ib_core", .name = "ib_mad_recv_done_handler", .probe = on_receive },
-	DRIVER("hfi1", "hfi1_process_mad"),
-	DRIVER("ib_mthca", "mthca_process_mad"),
-	DRIVER("ib_qib", "qib_process_mad"),
-	DRIVER("mlx4_ib", "mlx4_ib_process_mad"),
-	DRIVER("mlx5_ib", "mlx5_ib_process_mad"),
+	FT_ENTRY_TAP(ib_core, ib_post_send_mad, on_post, FT_READS_IB_CORE),
+	FT_TRACEPOINT_TAP(ib_core, ib_mad_recv_done_handler, on_receive, FT_READS_IB_CORE),
+	DRIVER(hfi1, hfi1_process_mad),
+	DRIVER(ib_mthca, mthca_process_mad),
+	DRIVER(ib_qib, qib_process_mad),
+	DRIVER(mlx4_ib, mlx4_ib_process_mad),
+	DRIVER(mlx5_ib, mlx5_ib_process_mad),
 };
 
 struct ft_source ft_mad_source = { .key = &fieldtrace_mad_key, FT_TAPS(taps) };

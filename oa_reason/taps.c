@@ -90,15 +90,15 @@ static void stop(void)
 }
 
 /* An i915 that records one GPU's reports records them all. */
-static bool is_unclaimed(const unsigned long *args)
+static bool is_unclaimed(struct ft_call *call)
 {
 	return !ft_claimed(NULL, FIELDTRACE_CLAIM_OA);
 }
 
 /* i915_perf_read(file, buffer, count, position) */
-static void on_read(const unsigned long *args, long len)
+static void on_read(const struct ft_call *call, long len)
 {
-	const u8 __user *buffer = (const u8 __user *)args[1];
+	const u8 __user *buffer = (const u8 __user *)call->args[1];
 	struct fieldtrace_oa_stream stream = found;
 
 	stream.version = READ_ONCE(oa_version) ?: found.version;
@@ -119,7 +119,7 @@ static void on_read(const unsigned long *args, long len)
 }
 
 static struct ft_tap taps[] = {
-	{ .module = "i915", .name = "i915_perf_read", .wanted = is_unclaimed, .result = on_read },
+	FT_RETURN_TAP(i915, i915_perf_read, is_unclaimed, on_read, FT_READS_KERNEL),
 };
 
 struct ft_source ft_oa_source = {

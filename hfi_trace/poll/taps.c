@@ -8,9 +8,10 @@
 #include <linux/moduleparam.h>
 #include <linux/netdevice.h>
 #include <linux/slab.h>
-#include <rdma/ib_verbs.h>
+#include <trace/events/napi.h>
 
 #include "core/claim.h"
+#include "core/ib_core.h"
 #include "core/source.h"
 #include "hfi_trace/poll/record.h"
 
@@ -174,8 +175,8 @@ static void stop(void)
 }
 
 static struct ft_tap taps[] = {
-	{ .name = "napi_poll", .probe = on_napi_poll },
-	{ .module = "ib_core", .name = "cq_poll", .probe = on_cq_poll },
+	FT_TRACEPOINT_TAP(vmlinux, napi_poll, on_napi_poll, FT_READS_KERNEL),
+	FT_TRACEPOINT_TAP(ib_core, cq_poll, on_cq_poll, FT_READS_IB_CORE),
 };
 
 struct ft_source ft_poll_source = {

@@ -16,9 +16,11 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include <fieldtrace/fieldtrace.h>
+#if __has_include(<linux/hex.h>)	/* hex2bin() left kernel.h in 6.4 */
+#include <linux/hex.h>
+#endif
 
-#include "core/compat.h"
+#include <fieldtrace/fieldtrace.h>
 
 #define LINE_MAX_BYTES	(1 << 20)
 #define QUEUES		64

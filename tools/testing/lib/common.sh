@@ -6,7 +6,9 @@ top=$(realpath "${BASH_SOURCE[0]%/*}/../../..")
 testing=$top/tools/testing
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/fieldtrace
 export PATH=$PATH:/usr/sbin:/sbin
-: "$testing" "$cache"
+# Arguments for kbuild that save a quarter of its time.
+no_debug_info=(KCFLAGS=-g0 CONFIG_DEBUG_INFO_BTF_MODULES=)
+: "$testing" "$cache" "${no_debug_info[@]}"
 
 say()
 {
@@ -57,8 +59,9 @@ in_kernel_root()
 	env -u MAKEFLAGS -u MAKELEVEL -u O -u CC -u CFLAGS -u LDFLAGS "$@"
 }
 
-# kbuild KERNEL FOLDER [MAKE ARGUMENT]...: build the checkout's modules.
+# kbuild KERNEL FOLDER [MAKE ARGUMENT]...: build the checkout's modules, for the
+# kernel's own RDMA stack unless an argument sets OFA_DIR.
 kbuild()
 {
-	in_kernel_root "$1" "$top/tools/build-module" "$1/build" "$2" -j"$(nproc)" "${@:3}"
+	in_kernel_root "$1" "$top/tools/build-module" "$1/build" "$2" -j"$(nproc)" OFA_DIR= "${@:3}"
 }
