@@ -9,7 +9,7 @@ static bool is_input(const char *path, const struct selection *selection)
 {
 	struct stat to, from;
 
-	if (!path || stat(path, &to) || !S_ISREG(to.st_mode))
+	if ((path ? stat(path, &to) : fstat(STDOUT_FILENO, &to)) || !S_ISREG(to.st_mode))
 		return false;
 	for (unsigned int i = 0; i < selection->count; i++) {
 		const char *input = selection->paths[i];
@@ -23,8 +23,11 @@ static bool is_input(const char *path, const struct selection *selection)
 
 void command_output_open(struct output *out, const char *path, const struct selection *selection)
 {
+	if (path && !strcmp(path, "-"))
+		path = NULL;
 	if (is_input(path, selection))
-		errx(EXIT_USAGE, "%s is one of the files to be read, and would be lost", path);
+		errx(EXIT_USAGE, "%s is one of the files to be read, and would be lost",
+		     path ?: "standard output");
 	if (!output_open(out, path))
 		err(EXIT_FAILURE, "cannot write %s", path);
 }
@@ -38,6 +41,7 @@ void command_follow(struct stream *stream, struct output *out)
 {
 	struct stat file;
 
+	stream_tell_failures(stream);
 	stream_on_idle(stream, flush, out);
 	/* What goes down a pipe may come out on the same terminal. */
 	if (!fstat(out->fd, &file) && S_ISREG(file.st_mode))

@@ -19,7 +19,10 @@ int list_main(int argc, char **argv);
 /* Exits if @path cannot be written, or is one of the files to be read. */
 void command_output_open(struct output *out, const char *path, const struct selection *selection);
 
-/* For output that keeps pace with the input: flushes it while a pipe is idle, and shows progress. */
+/*
+ * For output that keeps pace with the input: flushes it while a pipe is idle,
+ * shows progress, and ends it with a loss for each file that failed.
+ */
 void command_follow(struct stream *stream, struct output *out);
 
 /* Keeps the output if every file was whole, releases all three, and returns the exit status. */

@@ -6,6 +6,7 @@
 #include <fieldtrace/version.h>
 
 #include "tools/fieldtrace/commands.h"
+#include "tools/lib/util/escape.h"
 #include "tools/lib/util/typed.h"
 #include "tools/lib/util/util.h"
 
@@ -61,7 +62,7 @@ static int run(const char *name, int argc, char **argv)
 		suggestion_offer(&suggestion, commands[i].name);
 	}
 	if (!access(name, F_OK))
-		usage_error("a command comes first, as in 'fieldtrace report %s'", name);
+		usage_error("a command comes first, as in: fieldtrace report %s", shell_word(name));
 	usage_error("%s", suggestion_message(&suggestion, "unknown command"));
 }
 
@@ -69,6 +70,7 @@ int main(int argc, char **argv)
 {
 	const char *first = argv[argc > 0];
 
+	output_reserve_standard();
 	if (!first) {
 		print_help(stderr);
 		return EXIT_USAGE;

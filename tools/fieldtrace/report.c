@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <strings.h>
+
 #include "tools/fieldtrace/commands.h"
 #include "tools/fieldtrace/output/choice.h"
 #include "tools/fieldtrace/output/rows.h"
@@ -22,7 +24,8 @@ static const char help[] =
 	"\n"
 	"  -F, --format FORMAT   text, json (an object a line) or csv\n"
 	"  -c, --columns KEYS    CSV of just these keys\n"
-	"  -o, --output FILE     write to FILE, which is replaced only on success\n"
+	"  -o, --output FILE     write to FILE, which is replaced only on success;\n"
+	"                        an ending of .csv or .json gives the format\n"
 	SELECTION_HELP
 	"\n"
 	"Examples:\n"
@@ -36,7 +39,7 @@ static const char help[] =
 static void print_text(struct stream *stream, struct output *out)
 {
 	for (const struct item *item; (item = stream_next(stream));)
-		out->at = ft_put_literal(item_put_line(output_room(out), item), "\n");
+		out->at = ft_put_literal(item_put_lines(output_room(out), item), "\n");
 }
 
 static void print_rows(struct stream *stream, struct output *out, struct rows *rows)
@@ -76,6 +79,25 @@ static void print_csv(struct stream *stream, struct output *out, const struct se
 		stream_close(survey);
 }
 
+/* What the end of its name asks for. Text under the name of a trace or a picture is a slip. */
+static enum format format_of(const char *path, enum format otherwise)
+{
+	static const char *const others[] = {
+		".dat", ".erf", ".gz", ".pcap", ".pcapng", ".pdf", ".png", ".svg", ".zst",
+	};
+	const char *ending = path ? strrchr(path, '.') ?: "" : "";
+
+	if (!strcasecmp(ending, ".csv"))
+		return CSV;
+	if (!strcasecmp(ending, ".json") || !strcasecmp(ending, ".jsonl") ||
+	    !strcasecmp(ending, ".ndjson"))
+		return JSON;
+	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
+		if (!strcasecmp(ending, others[i]))
+			usage_error("report writes no %s file; see export and plot, or give --format", ending);
+	return otherwise;
+}
+
 int report_main(int argc, char **argv)
 {
 	const char *keys = NULL, *path = NULL, *format_name = NULL;
@@ -93,13 +115,16 @@ int report_main(int argc, char **argv)
 		else
 			path = optarg;
 	}
-	format = format_name ? choose("--format", format_name, formats) : keys ? CSV : TEXT;
+	format = format_name ? choose("--format", format_name, formats) :
+			       format_of(path, keys ? CSV : TEXT);
 	if (keys && format != CSV)
 		usage_error("--columns is for CSV");
 
 	stream = stream_open(&selection);
 	command_output_open(&out, path, &selection);
 	command_follow(stream, &out);
+	if (!stream_any_opened(stream))
+		return command_finish(&out, stream, &selection);
 	if (format == TEXT)
 		print_text(stream, &out);
 	else if (format == JSON)

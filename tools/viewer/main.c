@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "tools/lib/util/output.h"
 #include "tools/lib/util/util.h"
 #include "tools/viewer/model/snapshot.h"
 #include "tools/viewer/window/window.h"
@@ -77,14 +78,15 @@ static int plot(const struct options *options)
 	g_autoptr(GPtrArray) views = NULL;
 	struct timeline *timeline;
 	GError *error = NULL;
-	int status;
 
 	if (!options->output || !print_knows(options->output))
 		usage_error("name the picture with -o, ending in .svg, .png or .pdf");
 	timeline = timeline_open(&options->selection);
 	stream_show_progress(timeline->stream);
 	timeline_read(timeline);
-	status = timeline_verdict(timeline);
+	if (timeline_verdict(timeline))
+		errx(EXIT_FAILURE, "%s was not written; 'fieldtrace view' shows what could be read",
+		     options->output);
 	if (options->snapshots) {
 		views = snapshots_load(timeline, options->snapshots, &error);
 		if (!views)
@@ -100,7 +102,7 @@ static int plot(const struct options *options)
 			&error))
 		errx(EXIT_FAILURE, "%s", error->message);
 	timeline_free(timeline);
-	return status;
+	return EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv)
@@ -109,6 +111,7 @@ int main(int argc, char **argv)
 	int word = plotting || (argc > 1 && !strcmp(argv[1], "view"));
 	struct options options = {};
 
+	output_reserve_standard();
 	program_invocation_short_name = plotting ? "fieldtrace plot" : "fieldtrace view";
 	parse(&options, argc - word, argv + word, plotting);
 	return plotting ? plot(&options) : window_run(&options);

@@ -2,7 +2,7 @@
 #ifndef FIELDTRACE_DOCTOR_H
 #define FIELDTRACE_DOCTOR_H
 
-#include <fieldtrace/base.h>
+#include "tools/lib/util/escape.h"
 
 #define MODULE_DIR	"/sys/module/fieldtrace"
 
@@ -18,9 +18,6 @@ void mend(const char *format, ...) __attribute__((format(printf, 1, 2)));
 const char *first_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
 bool exists(const char *format, ...) __attribute__((format(printf, 1, 2)));
 const char *running_release(void);
-
-/* @text as one word of a shell command. The caller frees it. */
-char *shell_word(const char *text);
 
 void check_module(void);
 void check_lockdown(void);

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -93,20 +92,6 @@ const char *running_release(void)
 
 	uname(&host);
 	return host.release;
-}
-
-char *shell_word(const char *text)
-{
-	char *word = xcalloc(4 * strlen(text) + 3, 1), *p = word;
-	bool plain = *text;
-
-	for (const char *c = text; *c; c++)
-		plain &= isalnum((u8)*c) || strchr("_-+./:", *c);
-	p = stpcpy(p, plain ? "" : "'");
-	for (; *text; text++)
-		p = *text == '\'' ? stpcpy(p, "'\\''") : mempcpy(p, text, 1);
-	stpcpy(p, plain ? "" : "'");
-	return word;
 }
 
 int doctor_main(int argc, char **argv)

@@ -40,7 +40,7 @@ static enum format format_of(const char *path)
 		{ ".pftrace", PERFETTO }, { ".perfetto-trace", PERFETTO }, { ".perfetto", PERFETTO },
 	};
 
-	if (!strcmp(path, "-"))
+	if (!strcmp(path, "-") || !strcmp(path, "/dev/stdout"))
 		return PCAPNG;
 	for (size_t i = 0; i < ARRAY_SIZE(endings); i++)
 		if (!strcasecmp(strrchr(path, '.') ?: "", endings[i].ending))
@@ -71,6 +71,7 @@ int export_main(int argc, char **argv)
 	stream = stream_open(&selection);
 	command_output_open(&out, path, &selection);
 	command_follow(stream, &out);
-	(format == PCAPNG ? export_pcapng : export_perfetto)(stream, &out);
+	if (stream_any_opened(stream))
+		(format == PCAPNG ? export_pcapng : export_perfetto)(stream, &out);
 	return command_finish(&out, stream, &selection);
 }

@@ -34,6 +34,7 @@ struct writer {
 	/* Losses wait for the next packet. */
 	u64 lost;
 	bool uncounted;
+	const struct source *unread;	/* the first file that failed, or NULL */
 	u64 packets, others, bypass, unfit, early, zeroed;
 };
 
@@ -123,6 +124,13 @@ static u8 *put_loss(struct writer *writer, u8 *p, u16 code, u64 earlier)
 {
 	u64 total = earlier + writer->lost;
 
+	if (writer->unread) {
+		char *comment = xasprintf("Not all of the input was read. %s: %s", writer->unread->label,
+					  writer->unread->error);
+
+		p = put_text_option(p, OPT_COMMENT, comment);
+		free(comment);
+	}
 	if (writer->uncounted)
 		p = put_text_option(p, OPT_COMMENT, "More events may have been lost here than are counted.");
 	writer->last->dropped += writer->lost;
@@ -199,6 +207,8 @@ void export_pcapng(struct stream *stream, struct output *out)
 	write_section(&writer);
 	for (const struct item *item; (item = stream_next(stream));) {
 		if (item->kind == ITEM_LOSS) {
+			if (item->loss.kind == LOSS_INPUT && !writer.unread)
+				writer.unread = item->source;
 			writer.lost += item->loss.count ?: 1;
 			writer.uncounted |= !item->loss.count;
 		} else if (!item_is_packet(item)) {

@@ -129,6 +129,10 @@ static __always_inline char *put_step(char *p, bool csv, const struct step *step
 		return put_common(p, csv, step->index, item, line);
 	case STEP_COUNT:
 		return item->loss.count ? ft_put_dec(p, item->loss.count) : NULL;
+	case STEP_ERROR:
+		if (item->loss.kind != LOSS_INPUT)
+			return NULL;
+		return put_string(p, csv, item->source->error, strlen(item->source->error));
 	default:
 		return put_foreign(p, csv, step, item);
 	}

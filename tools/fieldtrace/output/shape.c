@@ -54,8 +54,10 @@ static void add_all(struct draft *draft, struct columns *columns, const struct i
 	for (unsigned int i = 0; i < line->count; i++)
 		for (slot = columns_of_group(columns, line->parts[i].group); slot->value; slot++)
 			add_slot(draft, slot, i);
-	if (item->kind == ITEM_LOSS)
+	if (item->kind == ITEM_LOSS) {
 		add(draft, columns->count, (struct step){ .kind = STEP_COUNT });
+		add(draft, columns->common[KEY_TEXT], (struct step){ .kind = STEP_ERROR });
+	}
 	if (item->kind != ITEM_FOREIGN)
 		return;
 	slot = columns_of_foreign(columns, item->foreign.type);

@@ -24,6 +24,7 @@ enum step_kind {
 	STEP_COMMON,
 	STEP_FOREIGN,
 	STEP_TEXT,
+	STEP_ERROR,		/* why a file was not read to its end */
 	STEP_COUNT,
 };
 

@@ -56,6 +56,7 @@ int summary_main(int argc, char **argv)
 	parse(argc, argv, &request);
 	stream = stream_open(selection);
 	stream_show_progress(stream);
+	stream_tell_failures(stream);
 	an = analysis_new(stream_is_filtered(stream), NULL);
 	while ((item = stream_next(stream)))
 		analysis_add(an, item);

@@ -84,7 +84,10 @@ void analysis_add(struct analysis *an, const struct item *item)
 	if (unlikely(item->kind == ITEM_LOSS)) {
 		flows_drain(an);
 		an->now = moment_of(an, item);
-		note_loss(an, item->loss.count);
+		if (item->loss.kind != LOSS_INPUT)
+			note_loss(an, item->loss.count);
+		else if (!an->unread++)
+			an->first_unread = (struct moment){ item->time, 0, item->source };
 	} else {
 		an->now = moment_of(an, item);
 		note_time(an, item);
@@ -110,6 +113,16 @@ static void report_loss(struct analysis *an)
 		    as_count(an->epoch, "place").text);
 }
 
+static void report_unread(struct analysis *an)
+{
+	const struct source *first = an->first_unread.source;
+
+	add_finding(an, SEVERITY_ERROR, "unread-input", &an->first_unread,
+		    "%s could not be read, or not to the end, so this is not the whole result (%s%s: %s)",
+		    as_count(an->unread, "file").text, an->unread > 1 ? "first " : "", first->label,
+		    first->error);
+}
+
 /* To whoever concludes, a filter is one more loss, which comes after every item. */
 static void begin_concluding(struct analysis *an)
 {
@@ -128,6 +141,8 @@ static void conclude(struct analysis *an)
 		return;
 	an->concluded = an->items;
 	findings_clear(an);
+	if (an->unread)
+		report_unread(an);
 	if (an->epoch)
 		report_loss(an);
 	begin_concluding(an);

@@ -6,34 +6,58 @@
 #define LABEL_BYTES	255
 #define LOOK_AHEAD	10000
 
-/* The shortest of a file's name, its path and its path with its place that tells it apart. */
-static char *label_of(const struct selection *selection, unsigned int index)
+static int by_name_then_path(const void *a, const void *b)
 {
-	const char *path = selection->paths[index];
-	const char *name = strcmp(path, "-") ? basename(path) : "stdin";
-	bool repeated = false;
-	char *label, *numbered;
-	size_t len;
+	const struct source *x = *(struct source *const *)a, *y = *(struct source *const *)b;
 
-	for (unsigned int i = 0; i < selection->count; i++) {
-		if (i != index && !strcmp(basename(selection->paths[i]), basename(path)))
-			name = path;
-		repeated |= i < index && !strcmp(selection->paths[i], path);
-	}
-	len = strlen(name);
+	return strcmp(basename(x->path), basename(y->path)) ?: strcmp(x->path, y->path) ?:
+	       (x->index > y->index) - (x->index < y->index);
+}
+
+static bool same_name(const struct source *a, const struct source *b)
+{
+	return a && b && !strcmp(basename(a->path), basename(b->path));
+}
+
+/*
+ * The shortest of a file's name, its path and its path with its place that
+ * tells it apart. @before and @after are its neighbours by name, or NULL.
+ */
+static char *label_of(const struct source *source, const struct source *before,
+		      const struct source *after)
+{
+	const char *path = source->path;
+	const char *name = same_name(source, before) || same_name(source, after) ? path :
+			   strcmp(path, "-") ? basename(path) : "stdin";
+	size_t len = strlen(name);
+	char *label, *numbered;
+
 	label = len > LABEL_BYTES ? printable(name + len - LABEL_BYTES, LABEL_BYTES) :
 				    printable(name, len);
 	for (char *space = label; (space = strchr(space, ' '));)
 		*space = '_';
-	if (!repeated)
+	if (!before || strcmp(before->path, path) != 0)
 		return label;
-	numbered = xasprintf("%s(%u)", label, index + 1);
+	numbered = xasprintf("%s(%u)", label, source->index + 1);
 	free(label);
 	return numbered;
 }
 
+static void label_all(struct feed *feeds, unsigned int count)
+{
+	/* With a NULL at each end. */
+	struct source **sorted = xcalloc(count + 2, sizeof(void *));
+
+	for (unsigned int i = 0; i < count; i++)
+		sorted[i + 1] = &feeds[i].source;
+	qsort(sorted + 1, count, sizeof(void *), by_name_then_path);
+	for (unsigned int i = 1; i <= count; i++)
+		sorted[i]->label = label_of(sorted[i], sorted[i - 1], sorted[i + 1]);
+	free(sorted);
+}
+
 /* A capture may begin with stamps that are not dates. Those further on say where they belong. */
-static void look_ahead(struct feed *feed)
+static void look_ahead(struct feed *feed, unsigned int files)
 {
 	struct source source = { .path = feed->source.path };
 	struct reader *reader = NULL;
@@ -42,7 +66,7 @@ static void look_ahead(struct feed *feed)
 	struct two_clocks clocks = {};
 	s64 before = 0, lead_in = 0;
 
-	if (input_open(&input, &source))
+	if (input_open(&input, &source, files))
 		reader = reader_open(&input);
 	for (int i = 0; reader && i < LOOK_AHEAD && (item = reader->next(reader)); i++) {
 		if (time_is_date(item->time) && !i)
@@ -59,21 +83,31 @@ static void look_ahead(struct feed *feed)
 	free(source.error);
 }
 
-void feed_open(struct feed *feed, const struct selection *selection, unsigned int index)
+static void feed_open(struct feed *feed, unsigned int files)
 {
-	feed->source = (struct source){
-		.path = selection->paths[index],
-		.label = label_of(selection, index),
-		.index = index,
-		.alone = selection->count == 1,
-		.any_order = selection->any_order,
-		.offset = selection->offsets ? selection->offsets[index] : 0,
-	};
-	if (input_open(&feed->input, &feed->source))
+	if (input_open(&feed->input, &feed->source, files))
 		feed->reader = reader_open(&feed->input);
+	if (!feed->reader)
+		source_fail(&feed->source, "interrupted before any of it could be read");
 	feed->source.ended = !feed->reader;
 	if (feed->source.capture && feed->input.size && strcmp(feed->source.path, "-") != 0)
-		look_ahead(feed);
+		look_ahead(feed, files);
+}
+
+void feeds_open(struct feed *feeds, const struct selection *selection)
+{
+	for (unsigned int i = 0; i < selection->count; i++) {
+		feeds[i].source = (struct source){
+			.path = selection->paths[i],
+			.index = i,
+			.alone = selection->count == 1,
+			.any_order = selection->any_order,
+			.offset = selection->offsets ? selection->offsets[i] : 0,
+		};
+	}
+	label_all(feeds, selection->count);
+	for (unsigned int i = 0; i < selection->count; i++)
+		feed_open(&feeds[i], selection->count);
 }
 
 void feed_close(struct feed *feed)
@@ -95,22 +129,40 @@ static void report_content(const struct source *source, const char *name)
 	else if (!source->items && !source->error)
 		warnx("%s: %s", name, source->capture ? "no RDMA packets: the capture has no packets" :
 							"the recording has no events");
+	if (source->interrupted)
+		warnx("%s: interrupted after %llu event%s", name, source->items,
+		      source->items == 1 ? "" : "s");
 	if (source->note)
 		warnx("%s: %s", name, source->note);
 }
 
+/* The --offset that moves @source by @more than it is moved now, to be pasted into a shell. */
+static char *offset_option(const struct source *source, s64 more)
+{
+	char time[TIME_TEXT_MAX], *value, *word, *option;
+
+	*time_put(time, time_add(source->offset, more)) = '\0';
+	value = xasprintf("%s=%s", strcmp(source->path, "-") ? source->path : "stdin", time);
+	word = shell_word(value);
+	option = xasprintf("--offset %s", word);
+	free(word);
+	free(value);
+	return option;
+}
+
 static void report_clock(const struct feed *feed, const struct feed *other, const char *name)
 {
-	char offset[TIME_TEXT_MAX];
+	char *option;
 
 	if (feed->undated)
 		warnx("%s: %llu events are stamped with the time since boot; they keep their place in the file",
 		      name, feed->undated);
 	if (!other || !feed->source.items || time_is_date(feed->first) == time_is_date(other->first))
 		return;
-	*time_put(offset, time_add(time_sub(other->first, feed->first), feed->source.offset)) = '\0';
-	warnx("%s: not on the clock of %s, so the two do not interleave; --offset %s=%s starts them together",
-	      name, other->source.label, name, offset);
+	option = offset_option(&feed->source, time_sub(other->first, feed->first));
+	warnx("%s: not on the clock of %s, so the two do not interleave; %s starts them together",
+	      name, other->source.label, option);
+	free(option);
 }
 
 void feed_report(const struct feed *feed, const struct feed *other)

@@ -35,7 +35,8 @@ struct feed {
 	u64 undated;
 };
 
-void feed_open(struct feed *feed, const struct selection *selection, unsigned int index);
+/* Opens a feed for each of the files. One that cannot be read has no reader, and an error. */
+void feeds_open(struct feed *feeds, const struct selection *selection);
 void feed_close(struct feed *feed);
 
 /* Prints its notes and its error. @other is a file that it was merged with, or NULL. */

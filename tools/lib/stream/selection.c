@@ -1,35 +1,61 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "tools/lib/stream/selection.h"
-#include "tools/lib/util/times.h"
 #include "tools/lib/util/typed.h"
 #include "tools/lib/util/util.h"
 
 static void parse_bound(struct bound *bound, const char *option, const char *arg)
 {
 	char *text = typed_plain(arg);
-	const char *problem = time_parse(text, &bound->time);
+	const char *problem = bound_parse(text, bound);
 
 	if (problem)
 		usage_error("%s '%s': %s", option, arg, problem);
-	bound->set = true;
-	bound->relative = *text == '+';
 	free(text);
 }
 
-static bool names_file(const char *name, size_t len, const char *path)
-{
-	const char *base = strcmp(path, "-") ? basename(path) : "stdin";
+/* The ways to name a file, from the surest to the loosest. */
+enum naming { BY_PATH, BY_BASE_NAME, BY_IDENTITY, NAMINGS };
 
-	return (!strncmp(path, name, len) && !path[len]) || (!strncmp(base, name, len) && !base[len]);
+static bool names_file(const char *name, const char *path, enum naming naming)
+{
+	struct stat named, file;
+
+	if (naming == BY_PATH)
+		return !strcmp(name, path);
+	if (naming == BY_BASE_NAME)
+		return !strcmp(name, strcmp(path, "-") ? basename(path) : "stdin");
+	return !stat(name, &named) && !stat(path, &file) && named.st_dev == file.st_dev &&
+	       named.st_ino == file.st_ino;
+}
+
+static unsigned int find_file(const struct selection *selection, const char *arg, size_t len)
+{
+	char *name = xstrndup(arg, len);
+	unsigned int found = 0, index = 0;
+
+	for (enum naming naming = 0; naming < NAMINGS && !found; naming++) {
+		for (unsigned int i = 0; i < selection->count; i++) {
+			if (names_file(name, selection->paths[i], naming)) {
+				index = i;
+				found++;
+			}
+		}
+	}
+	free(name);
+	if (found != 1)
+		usage_error("--offset '%s': %s of the files has that name", arg,
+			    found ? "more than one" : "none");
+	return index;
 }
 
 static void parse_offset(struct selection *selection, const char *arg)
 {
 	const char *equals = strrchr(arg, '='), *problem;
 	char *text = typed_plain(equals ? equals + 1 : arg);
-	unsigned int found = 0;
+	unsigned int index;
 	s64 offset;
 
 	problem = duration_parse(text, &offset);
@@ -38,15 +64,8 @@ static void parse_offset(struct selection *selection, const char *arg)
 		usage_error("--offset '%s': expected FILE=TIME, as in b.pcap=-1.5ms", arg);
 	if (problem)
 		usage_error("--offset '%s': %s", arg, problem);
-	for (unsigned int i = 0; i < selection->count; i++) {
-		if (equals && !names_file(arg, equals - arg, selection->paths[i]))
-			continue;
-		selection->offsets[i] = time_add(selection->offsets[i], offset);
-		found++;
-	}
-	if (found != 1)
-		usage_error("--offset '%s': %s of the files has that name", arg,
-			    found ? "more than one" : "none");
+	index = equals ? find_file(selection, arg, equals - arg) : 0;
+	selection->offsets[index] = time_add(selection->offsets[index], offset);
 }
 
 static void finish(struct selection *selection, int argc, char **argv)

@@ -14,13 +14,8 @@
 
 #include <fieldtrace/base.h>
 
+#include "tools/lib/util/times.h"
 #include "tools/lib/util/usage.h"
-
-struct bound {
-	bool set;
-	bool relative;		/* to the first event */
-	s64 time;
-};
 
 struct selection {
 	char **paths;

@@ -9,6 +9,7 @@
 #include "tools/lib/stream/filter/filter.h"
 #include "tools/lib/stream/stream.h"
 #include "tools/lib/util/heap.h"
+#include "tools/lib/util/interrupt.h"
 #include "tools/lib/util/util.h"
 
 #define PROGRESS_ITEMS	65536
@@ -24,6 +25,10 @@ struct stream {
 	struct bound from, to;
 	u64 read;
 	bool any_selected;
+	s64 last;		/* where the latest item that was selected is placed */
+	bool tell_failures;
+	unsigned int told;	/* the files before this one */
+	struct item failure;
 	s64 progress_due;	/* in ms; 0 for never */
 	bool progress_shown;
 	struct foreign_types known;
@@ -31,7 +36,7 @@ struct stream {
 	size_t foreign_count;
 };
 
-static bool any_opened(const struct stream *stream)
+bool stream_any_opened(const struct stream *stream)
 {
 	for (unsigned int i = 0; i < stream->count; i++)
 		if (stream->feeds[i].reader)
@@ -45,7 +50,7 @@ static void refuse(struct stream *stream, const char *option, const char *error)
 	for (unsigned int i = 0; i < stream->count; i++)
 		if (stream->feeds[i].source.error)
 			feed_report(&stream->feeds[i], NULL);
-	errx(any_opened(stream) ? EXIT_USAGE : EXIT_FAILURE, "%s: %s", option, error);
+	errx(stream_any_opened(stream) ? EXIT_USAGE : EXIT_FAILURE, "%s: %s", option, error);
 }
 
 static void add_foreign(struct stream *stream, const struct foreign_type *type)
@@ -73,19 +78,23 @@ static const struct foreign_type *foreign_at(struct foreign_types *known, unsign
 	return index < stream->foreign_count ? stream->foreign[index] : NULL;
 }
 
+static const struct source *source_at(struct foreign_types *known, unsigned int index)
+{
+	return stream_source(container_of(known, struct stream, known), index);
+}
+
 struct stream *stream_open(const struct selection *selection)
 {
 	struct stream *stream = xcalloc(1, sizeof(*stream));
 	char *error = NULL;
 
-	stream->known.at = foreign_at;
+	stream->known = (struct foreign_types){ foreign_at, source_at };
 	stream->count = selection->count;
 	stream->feeds = xcalloc(stream->count, sizeof(*stream->feeds));
 	stream->heap.nodes = xcalloc(stream->count, sizeof(*stream->heap.nodes));
 	stream->from = selection->from.set ? selection->from : (struct bound){ .time = LLONG_MIN };
 	stream->to = selection->to.set ? selection->to : (struct bound){ .time = LLONG_MAX };
-	for (unsigned int i = 0; i < stream->count; i++)
-		feed_open(&stream->feeds[i], selection, i);
+	feeds_open(stream->feeds, selection);
 
 	if (selection->events)
 		stream->events = events_compile(selection->events, &stream->known, &error);
@@ -127,12 +136,41 @@ static void clear_progress(struct stream *stream)
 	stream->progress_shown = false;
 }
 
+/* A time on another clock than that of every file would keep all, or nothing. */
+static void check_clock(struct stream *stream)
+{
+	bool dates = true, boots = true;
+	const char *problem;
+
+	for (size_t i = 0; i < stream->heap.count; i++) {
+		const struct feed *feed = &stream->feeds[stream->heap.nodes[i].index];
+
+		dates &= time_is_date(feed->item->time);
+		/* A capture's first stamp may count from boot though the others do not. */
+		boots &= !time_is_date(feed->item->time) && !feed->item->frame;
+	}
+	if (dates == boots)
+		return;
+	problem = bound_misfit(&stream->from, dates);
+	if (problem)
+		refuse(stream, "--from", problem);
+	problem = bound_misfit(&stream->to, dates);
+	if (problem)
+		refuse(stream, "--to", problem);
+	problem = filter_misfit(stream->filter, dates);
+	if (problem)
+		refuse(stream, "--filter: time", problem);
+}
+
 static void start(struct stream *stream)
 {
 	stream->started = true;
 	for (unsigned int i = 0; i < stream->count; i++)
 		if (stream->feeds[i].reader && feed_next(&stream->feeds[i]))
 			heap_push(&stream->heap, stream->feeds[i].item->placed, i);
+	check_clock(stream);
+	for (unsigned int i = 0; i < stream->count; i++)
+		stream->feeds[i].source.origin = stream->heap.nodes[0].time;
 	if (stream->from.relative)
 		stream->from.time = time_add(stream->from.time, stream->heap.nodes[0].time);
 	if (stream->to.relative)
@@ -178,6 +216,26 @@ static bool selects(struct stream *stream, const struct item *item)
 	       (!stream->filter || filter_match(stream->filter, item));
 }
 
+static const struct item *next_failure(struct stream *stream)
+{
+	struct item *item = &stream->failure;
+
+	while (stream->tell_failures && stream->told < stream->count) {
+		const struct source *source = &stream->feeds[stream->told++].source;
+
+		if (!source->error)
+			continue;
+		item_init(item, source);
+		item->kind = ITEM_LOSS;
+		item->loss.kind = LOSS_INPUT;
+		item->loss.span = -1;
+		item->time = stream->last;
+		item->placed = stream->last;
+		return item;
+	}
+	return NULL;
+}
+
 const struct item *stream_next(struct stream *stream)
 {
 	const struct item *item;
@@ -187,11 +245,12 @@ const struct item *stream_next(struct stream *stream)
 			show_progress(stream);
 		if (selects(stream, item)) {
 			stream->any_selected = true;
+			stream->last = item->placed;
 			return item;
 		}
 	}
 	clear_progress(stream);
-	return NULL;
+	return next_failure(stream);
 }
 
 /* The usual slip is a time meant to count from the first event. */
@@ -211,6 +270,7 @@ int stream_finish(struct stream *stream)
 	int status = EXIT_SUCCESS;
 
 	clear_progress(stream);
+	interrupt_defer(false);
 	for (const struct feed *feed = stream->feeds; feed < stream->feeds + stream->count; feed++) {
 		feed_report(feed, first);
 		if (!first && feed->source.items)
@@ -263,6 +323,11 @@ void stream_show_progress(struct stream *stream)
 	/* A job in the background would write over someone's prompt. */
 	if (tcgetpgrp(STDERR_FILENO) == getpgrp())
 		stream->progress_due = now_ms() + PROGRESS_MS;
+}
+
+void stream_tell_failures(struct stream *stream)
+{
+	stream->tell_failures = true;
 }
 
 void stream_on_idle(struct stream *stream, void (*idle)(void *context), void *context)

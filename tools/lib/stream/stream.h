@@ -3,6 +3,9 @@
  * The selected items of several files, merged by time. A capture keeps the
  * order in which it was written, so time steps back where its stamps do.
  * Losses pass --filter and --event.
+ *
+ * From stream_open() to stream_finish(), if a file is a pipe, the first Ctrl-C
+ * only ends that file, so that its reader finishes with what has come.
  */
 #ifndef FIELDTRACE_STREAM_H
 #define FIELDTRACE_STREAM_H
@@ -18,7 +21,16 @@ struct stream;
  */
 struct stream *stream_open(const struct selection *selection);
 
-/* NULL at the end. */
+/* False if no file could be read at all. */
+bool stream_any_opened(const struct stream *stream);
+
+/*
+ * For output that must not pass for the whole: after all else, stream_next()
+ * gives a loss of the kind LOSS_INPUT for each file that has an error.
+ */
+void stream_tell_failures(struct stream *stream);
+
+/* NULL at the end. The first call exits if a time in the selection is on the wrong clock. */
 const struct item *stream_next(struct stream *stream);
 
 /* After the last item: prints each file's notes and error, and returns the exit status. */

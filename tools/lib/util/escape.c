@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -66,6 +67,46 @@ char *printable(const char *text, size_t len)
 	char *copy = xcalloc(ESCAPED_MAX(len), 1);
 
 	return xreallocarray(copy, put_printable(copy, text, len) - copy + 1, 1);
+}
+
+char *put_unescaped(char *p, const char *text, size_t len)
+{
+	for (const char *end = text + len; text < end;) {
+		if (end - text >= 4 && text[0] == '\\' && text[1] == 'x' && isxdigit((u8)text[2]) &&
+		    isxdigit((u8)text[3])) {
+			*p++ = (char)strtol((char[]){ text[2], text[3], '\0' }, NULL, 16);
+			text += 4;
+		} else {
+			*p++ = *text++;
+		}
+	}
+	return p;
+}
+
+char *shell_word(const char *text)
+{
+	size_t len = strlen(text);
+	char *shown = printable(text, len), *word, *p;
+	/* Only $'...' can spell a control character. */
+	bool dollar = strlen(shown) != len, plain = len;
+
+	for (size_t i = 0; i < len; i++)
+		plain &= (u8)text[i] < 0x80 && (isalnum((u8)text[i]) || strchr("%+,-./:=@_", text[i]));
+	if (plain)
+		return shown;
+	free(shown);
+	word = xcalloc(ESCAPED_MAX(len), 1);
+	p = stpcpy(word, dollar ? "$'" : "'");
+	for (const u8 *s = (const u8 *)text; *s; s++) {
+		if (dollar && (*s < ' ' || *s > '~' || *s == '\\' || *s == '\''))
+			p = ft_put_hex(ft_put_literal(p, "\\x"), *s, 2);
+		else if (*s == '\'')
+			p = ft_put_literal(p, "'\\''");
+		else
+			*p++ = (char)*s;
+	}
+	*p = '\'';
+	return word;
 }
 
 char *json_put_string(char *p, const char *text, size_t len)

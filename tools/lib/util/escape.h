@@ -14,7 +14,13 @@ char *put_printable(char *p, const char *text, size_t len);
 /* The same, in memory that the caller frees. */
 char *printable(const char *text, size_t len);
 
-/* The same, as a JSON string with its quotes. */
+/* Turns each \xNN back into its byte. @p may be @text. */
+char *put_unescaped(char *p, const char *text, size_t len);
+
+/* @text as one word of a shell's command line, quoted if need be. The caller frees it. */
+char *shell_word(const char *text);
+
+/* As put_printable(), as a JSON string with its quotes. */
 char *json_put_string(char *p, const char *text, size_t len);
 
 /* Quoted where it must be, and never what a spreadsheet would take for a formula. */

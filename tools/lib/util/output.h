@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Buffered output. A file takes its name only when it is whole: a failed write
- * or a signal ends the program, and leaves what had the name before.
+ * or a signal ends the program, and leaves what had the name before. A
+ * symbolic link is followed; a device, a pipe or /dev/stdout is written in place.
  */
 #ifndef FIELDTRACE_OUTPUT_H
 #define FIELDTRACE_OUTPUT_H
@@ -22,6 +23,12 @@ struct output {
 	bool survive;
 	int error;
 };
+
+/*
+ * For the start of main(). If a standard stream is closed, the next file to be
+ * opened would take its number, and get the messages that were meant for it.
+ */
+void output_reserve_standard(void);
 
 /* NULL or "-" is standard output. False, with errno set, if the file cannot be made. */
 bool output_open(struct output *out, const char *path);

@@ -78,7 +78,7 @@ const char *duration_parse(const char *text, s64 *time)
 const char *time_parse(const char *text, s64 *time)
 {
 	static const char *const form = "expected a date such as 2025-03-01T14:30:05.25Z";
-	struct tm tm = { .tm_isdst = -1 }, zone = {};
+	struct tm tm = { .tm_isdst = -1 }, zone = {}, normal;
 	const char *rest = strptime(text, "%Y-%m-%d", &tm);
 	s64 seconds, ns = 0;
 
@@ -91,16 +91,61 @@ const char *time_parse(const char *text, s64 *time)
 		ns = fraction_of(++rest, NSEC_PER_SEC);
 		rest += strspn(rest, "0123456789");
 	}
+	normal = tm;
 	if (*rest) {
 		rest = strptime(rest, " UTC", &zone) ?: strptime(rest, " %z", &zone);
 		if (!rest || *rest)
 			return form;
-		seconds = timegm(&tm) - zone.tm_gmtoff;
+		seconds = timegm(&normal) - zone.tm_gmtoff;
 	} else {
-		seconds = mktime(&tm);
+		seconds = mktime(&normal);
 	}
+	/* Both calls turn 30 February into a day of March, and 60 seconds into a minute. */
+	if (normal.tm_mday != tm.tm_mday || normal.tm_sec != tm.tm_sec)
+		return "there is no such day or time";
+	if (normal.tm_hour != tm.tm_hour || normal.tm_min != tm.tm_min)
+		return "the clocks skipped that hour here; add a zone such as Z";
 	if (__builtin_mul_overflow(seconds, NSEC_PER_SEC, time))
 		return "the year is out of range";
 	*time = time_add(*time, ns);
 	return NULL;
+}
+
+static s64 step_of(const char *text)
+{
+	const char *number = text + strspn(text, "+-0123456789");
+	const char *point = strpbrk(text, ".,");
+	size_t decimals = point ? strspn(point + 1, "0123456789") : 0;
+	const char *unit = point ? point + 1 + decimals : number;
+	s64 step = unit_of(unit + strspn(unit, " ")) ?: NSEC_PER_SEC;
+
+	while (decimals-- && step >= 10)
+		step /= 10;
+	return step;
+}
+
+const char *bound_parse(const char *text, struct bound *bound)
+{
+	const char *problem = time_parse(text, &bound->time);
+
+	if (problem)
+		return problem;
+	if (*text == '-' && isalpha((u8)text[strlen(text) - 1]))
+		return "a time cannot count back from the end; write one before zero as it is printed";
+	bound->set = true;
+	bound->relative = *text == '+';
+	bound->step = step_of(text);
+	return NULL;
+}
+
+const char *bound_misfit(const struct bound *bound, bool dates)
+{
+	if (!bound->set || bound->relative || bound->time <= 0 || time_is_date(bound->time) == dates)
+		return NULL;
+	if (!dates)
+		return "that is a date, and the times here count from boot; write +TIME to count from the first event";
+	/* Copied from a line: Linux stamps some packets of a capture with the time since boot. */
+	if (bound->step == 1)
+		return NULL;
+	return "the times here are dates, and that is before them all; write +TIME to count from the first event";
 }

@@ -23,6 +23,20 @@ const char *duration_parse(const char *text, s64 *time);
 /* The same, or a date and time of day. */
 const char *time_parse(const char *text, s64 *time);
 
+/* A moment that someone typed, to choose events by. */
+struct bound {
+	bool set;
+	bool relative;		/* to the first event */
+	s64 time;
+	s64 step;		/* what its last digit is worth */
+};
+
+/* What time_parse() takes, or +TIME. Returns NULL, or what is wrong with @text. */
+const char *bound_parse(const char *text, struct bound *bound);
+
+/* NULL, or why @bound cannot be meant for files whose times are all @dates, or all not. */
+const char *bound_misfit(const struct bound *bound, bool dates);
+
 /* A damaged file can hold any time, so sums and differences stop at the ends of the range. */
 static inline s64 time_add(s64 a, s64 b)
 {

@@ -59,6 +59,9 @@ struct analysis {
 	u64 lost;
 	bool lost_uncounted;
 	struct moment first_loss;
+	/* The files that could not be read to their ends. */
+	u64 unread;
+	struct moment first_unread;
 
 	struct file_times *files;
 	unsigned int file_count;

@@ -1,193 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
 #include <fnmatch.h>
 #include <strings.h>
 
 #include "tools/lib/stream/filter/compare.h"
-#include "tools/lib/util/times.h"
-#include "tools/lib/util/typed.h"
 #include "tools/lib/util/util.h"
-
-/* What the operand means for one field. A key's fields differ: src is IPv4 or IPv6. */
-struct test {
-	enum { TEST_UNLIKE, TEST_NUMBER, TEST_NAME, TEST_ADDRESS, TEST_SHOWN } kind;
-	u64 number;
-	u64 mask;
-	const struct ft_name *name;
-};
-
-static bool is_equality(enum op op)
-{
-	return op == OP_EQ || op == OP_NE;
-}
-
-static const struct ft_name *find_name(const struct ft_names *names, const char *text, size_t len)
-{
-	for (const struct ft_name *row = names->rows; row < names->rows + names->count; row++)
-		if (len && row->len == len && !strncasecmp(row->text, text, len))
-			return row;
-	return NULL;
-}
-
-static struct test number_test(u64 number)
-{
-	return (struct test){ .kind = TEST_NUMBER, .number = number, .mask = ~0ULL };
-}
-
-static struct test flags_test(const struct ft_names *names, const char *text)
-{
-	u64 flags = 0;
-
-	for (size_t len;; text += len + 1) {
-		const struct ft_name *row;
-		char *end = NULL;
-
-		len = strcspn(text, "|");
-		row = find_name(names, text, len);
-		/* A line shows the bits that have no name as a number. */
-		flags |= row ? row->value : strtoull(text, &end, 0);
-		if (!row && (!isdigit((u8)*text) || end != text + len))
-			return (struct test){};
-		if (!text[len])
-			return number_test(flags);
-	}
-}
-
-/* A name can stand for several numbers, or hold only in one MAD class, so equality goes by name. */
-static struct test name_test(const struct comparison *c, const struct ft_names *names)
-{
-	const char *text = c->operand.text;
-	const struct ft_name *row;
-
-	if (names->style == FT_NAME_FLAGS)
-		return flags_test(names, text);
-	row = find_name(names, text, strlen(text));
-	if (!row)
-		return (struct test){};
-	if (is_equality(c->op))
-		return (struct test){ .kind = TEST_NAME, .name = row };
-	return number_test(names->scope ? row->value & 0xffff : row->value);
-}
-
-static struct test ipv4_test(const struct operand *operand)
-{
-	u64 mask;
-
-	if (operand->prefix < 96 || !ft_gid_is_ipv4(operand->gid))
-		return (struct test){};
-	mask = ~0ULL << (128 - operand->prefix);
-	return (struct test){ .kind = TEST_NUMBER, .number = ft_be32(operand->gid + 12) & mask,
-			      .mask = mask };
-}
-
-static struct test plain_test(const struct operand *operand, const struct ft_field *field)
-{
-	if (field->show == FT_BARE_HEX)
-		return operand->is_hex ? number_test(operand->hex) : (struct test){};
-	if (field->show == FT_IPV4 && operand->is_address)
-		return ipv4_test(operand);
-	/* 12.55 as it is shown, or 1255 as the kernel has it. */
-	if (field->show == FT_VERSION && operand->is_real && operand->real >= 0 && operand->real < 100)
-		return number_test((u64)(operand->real * 100 + 0.5));
-	if (operand->is_number && !operand->is_negative)
-		return number_test(operand->number);
-	return (struct test){};
-}
-
-static struct test test_for(const struct comparison *c, const struct ft_field *field)
-{
-	const struct operand *operand = &c->operand;
-	struct test named, plain;
-
-	if (c->op == OP_GLOB)
-		return (struct test){ .kind = TEST_SHOWN };
-	if (ft_field_is_array(field) && !is_equality(c->op))
-		return (struct test){};
-	if (field->show == FT_GID)
-		return (struct test){ .kind = operand->is_address ? TEST_ADDRESS : TEST_UNLIKE };
-	if (ft_field_is_array(field))
-		return (struct test){ .kind = TEST_SHOWN };
-
-	plain = plain_test(operand, field);
-	named = field->names ? name_test(c, field->names) : (struct test){};
-	/* An MTU's name is a number too, though not one that the field can hold. */
-	if (named.kind && (!plain.kind || operand->quoted || c->key->by_name ||
-			   plain.number != ft_bits(plain.number, 0, field->width)))
-		return named;
-	return plain;
-}
-
-static bool kind_takes(const struct comparison *c, enum value_kind kind)
-{
-	if (kind == VALUE_TEXT || kind == VALUE_BYTES)
-		return is_equality(c->op) || c->op == OP_GLOB;
-	return c->op != OP_GLOB && (c->operand.is_number || (kind == VALUE_REAL && c->operand.is_real));
-}
-
-static bool foreign_takes(const struct comparison *c, struct foreign_types *known)
-{
-	const struct foreign_type *type;
-
-	for (unsigned int i = 0; (type = foreign_type_at(known, i)); i++)
-		for (unsigned int n = 0; n < type->count; n++)
-			if (!strcmp(type->fields[n].name, c->key->name) &&
-			    kind_takes(c, type->fields[n].kind))
-				return true;
-	return false;
-}
-
-static char *misfit(const struct comparison *c)
-{
-	struct suggestion suggestion = { .word = c->operand.text };
-	const struct key *key = c->key;
-	char *problem, *message;
-
-	for (size_t i = 0; i < key->count; i++) {
-		const struct ft_names *names = key->sites[i].field->names;
-
-		for (unsigned int n = 0; names && n < names->count; n++)
-			if (names->rows[n].len)
-				suggestion_offer(&suggestion, names->rows[n].text);
-	}
-	problem = xasprintf(is_equality(c->op) ? "'%s' cannot have the value" :
-						 "'%s' cannot be compared in that way with", key->name);
-	message = suggestion_message(&suggestion, problem);
-	free(problem);
-	return message;
-}
-
-static char *prepare_time(struct operand *operand)
-{
-	s64 time;
-	const char *problem = time_parse(operand->text, &time);
-
-	if (problem)
-		return xasprintf("time '%s': %s", operand->text, problem);
-	operand->is_number = true;
-	operand->is_negative = time < 0;
-	operand->number = time;
-	return NULL;
-}
-
-char *comparison_prepare(struct comparison *c, struct foreign_types *known)
-{
-	const struct key *key = c->key;
-	char *error = key->common == KEY_TIME ? prepare_time(&c->operand) : NULL;
-	bool fits = key->common != COMMON_KEYS && !key->count &&
-		    kind_takes(c, common_keys[key->common].kind);
-
-	c->tests = xcalloc(key->count, sizeof(*c->tests));
-	for (size_t i = 0; i < key->count; i++) {
-		c->tests[i] = test_for(c, key->sites[i].field);
-		fits |= c->tests[i].kind != TEST_UNLIKE;
-	}
-	if (error || fits)
-		return error;
-	/* A bare word after one of our keys is a misspelt name, whatever else has such a key. */
-	if ((!key->count || c->operand.quoted || c->operand.is_number) && foreign_takes(c, known))
-		return NULL;
-	return misfit(c);
-}
 
 void comparison_release(struct comparison *c)
 {
@@ -231,14 +47,15 @@ static char *scratch(struct comparison *c)
 }
 
 /* Of the text in scratch, which stops at @end. ftrace lets a leading ! turn a pattern round. */
-static bool text_holds(const struct comparison *c, char *end)
+static bool text_holds(const struct comparison *c, char *end, bool any_case)
 {
 	const char *text = c->operand.text;
 
 	*end = '\0';
 	if (c->op == OP_GLOB)
-		return !fnmatch(text + (*text == '!'), c->scratch, 0) != (*text == '!');
-	return is_equality(c->op) && in_order(c->op, strcmp(c->scratch, text));
+		return !fnmatch(text + (*text == '!'), c->scratch,
+				any_case ? FNM_CASEFOLD : 0) != (*text == '!');
+	return is_equality(c->op) && in_order(c->op, (any_case ? strcasecmp : strcmp)(c->scratch, text));
 }
 
 /* A pattern may match the name or the number; one that is turned round must hold for both. */
@@ -252,15 +69,17 @@ static bool shown_holds(struct comparison *c, const struct ft_field *field, cons
 	u64 value;
 
 	if (field->show == FT_TEXT)
-		return text_holds(c, mempcpy(p, bytes, strnlen(bytes, field->size)));
+		return text_holds(c, mempcpy(p, bytes, strnlen(bytes, field->size)), false);
+	if (field->show == FT_RAW && !strncasecmp(c->operand.text, "0x", 2))
+		p = ft_put_literal(p, "0x");
 	if (!names || names->style == FT_NAME_FLAGS)
-		return text_holds(c, ft_put_value(p, field, base));
+		return text_holds(c, ft_put_value(p, field, base), true);
 	value = ft_field_value(field, base);
 	name = ft_name_of(names, base, value);
-	holds = text_holds(c, ft_put_number(p, field->show, value));
+	holds = text_holds(c, ft_put_number(p, field->show, value), true);
 	if (!name || holds != (*c->operand.text == '!'))
 		return holds;
-	return text_holds(c, ft_put_name(p, name));
+	return text_holds(c, ft_put_name(p, name), true);
 }
 
 static bool in_prefix(const struct operand *operand, const u8 *gid)
@@ -289,8 +108,28 @@ static bool site_holds(struct comparison *c, const struct site *site, const void
 	case TEST_SHOWN:
 		return shown_holds(c, field, base);
 	default:
-		return c->op == OP_NE;
+		return c->op == OP_NE || (c->op == OP_GLOB && *c->operand.text == '!');
 	}
+}
+
+static bool address_holds(const struct comparison *c, const u8 *address, size_t len)
+{
+	u8 gid[16];
+
+	if (len == 4)
+		ft_gid_from_ipv4(gid, address);
+	return in_order(c->op, !in_prefix(&c->operand, len == 4 ? gid : address));
+}
+
+/* A time is equal to all that print as it does. ftrace rounds to the microsecond. */
+static bool time_holds(const struct comparison *c, const struct item *item)
+{
+	s64 time = c->time.relative ? time_sub(item->placed, item->source->origin) : item->time;
+	s64 later = time_sub(time, c->time.time);
+
+	if (is_equality(c->op))
+		return in_order(c->op, later < (c->time.step == 1000 ? -500 : 0) || later >= c->time.step);
+	return in_order(c->op, (later > 0) - (later < 0));
 }
 
 static bool value_holds(struct comparison *c, const struct value *value)
@@ -299,15 +138,16 @@ static bool value_holds(struct comparison *c, const struct value *value)
 	size_t len = value->len < ITEM_LINE_MAX / 4 ? value->len : ITEM_LINE_MAX / 4;
 	bool negative = value->kind == VALUE_SIGNED && (s64)value->number < 0;
 
-	if (!kind_takes(c, value->kind))
+	if (!comparison_takes(c, value->kind))
 		return c->op == OP_NE;
 	switch (value->kind) {
 	case VALUE_TEXT:
-		return text_holds(c, mempcpy(scratch(c), value->bytes, len));
+		return text_holds(c, mempcpy(scratch(c), value->bytes, len),
+				  c->key->common == KEY_EVENT);
 	case VALUE_BYTES:
 		if (operand->is_address && (len == 4 || len == 16))
-			return in_order(c->op, memcmp(value->bytes, operand->gid + 16 - len, len));
-		return text_holds(c, ft_put_raw(scratch(c), value->bytes, len));
+			return address_holds(c, value->bytes, len);
+		return text_holds(c, ft_put_raw(scratch(c), value->bytes, len), true);
 	case VALUE_REAL:
 		return in_order(c->op, (value->real > operand->real) - (value->real < operand->real));
 	default:
@@ -325,5 +165,7 @@ bool comparison_holds(struct comparison *c, const struct item *item, const struc
 
 	if (site)
 		return site_holds(c, site, base);
+	if (c->key->common == KEY_TIME)
+		return time_holds(c, item);
 	return key_other(c->key, item, line, &value) && value_holds(c, &value);
 }

@@ -45,8 +45,9 @@ static char *check(const char *pattern, struct foreign_types *known)
 	for (unsigned int i = 0; (type = known_type(i)); i++)
 		if (offer(&suggestion, type->system, type->name))
 			return NULL;
-	if (offer(&suggestion, "lost_events", "dropped_packets"))
-		return NULL;
+	for (enum loss_kind kind = 0; kind < LOSS_KINDS; kind++)
+		if (offer(&suggestion, loss_names[kind], loss_names[kind]))
+			return NULL;
 	for (unsigned int i = 0; (foreign = foreign_type_at(known, i)); i++)
 		if (offer(&suggestion, foreign->system, foreign->name))
 			return NULL;

@@ -178,6 +178,16 @@ static bool holds(struct filter *node, const struct item *item, const struct ft_
 	return decisive == node->negated;
 }
 
+const char *filter_misfit(const struct filter *filter, bool dates)
+{
+	const char *problem = NULL;
+
+	for (; filter && !problem; filter = filter->next)
+		problem = bound_misfit(&filter->comparison.time, dates) ?:
+			  filter_misfit(filter->first, dates);
+	return problem;
+}
+
 /* NOLINTEND(misc-no-recursion) */
 
 struct filter *filter_compile(const char *text, struct foreign_types *known, char **error)

@@ -13,6 +13,9 @@ struct filter;
  */
 struct filter *filter_compile(const char *text, struct foreign_types *known, char **error);
 
+/* bound_misfit() of each time in @filter, which may be NULL. */
+const char *filter_misfit(const struct filter *filter, bool dates);
+
 /* A comparison with a key that the item lacks is false. Not for two threads at once. */
 bool filter_match(struct filter *filter, const struct item *item);
 void filter_free(struct filter *filter);

@@ -17,8 +17,7 @@ static bool parse_integer(const char *text, int base, u64 *number)
 
 	errno = 0;
 	*number = strtoull(text, &end, base);
-	return isxdigit((u8)*text) && !errno && end > text &&
-	       (!*end || (*end == ',' && end[strspn(end, ",.0123456789")]));
+	return isxdigit((u8)*text) && !errno && end > text && (!*end || *end == ',');
 }
 
 static void parse_real(struct operand *operand)
@@ -47,7 +46,7 @@ static void parse_address(struct operand *operand)
 	free(address);
 	if (!*slash)
 		return;
-	if (parse_integer(slash + 1, 10, &given) && given <= bits)
+	if (parse_integer(slash + 1, 10, &given) && !operand->label && given <= bits)
 		operand->prefix -= bits - given;
 	else
 		operand->is_address = false;
@@ -55,9 +54,12 @@ static void parse_address(struct operand *operand)
 
 void operand_parse(struct operand *operand, char *text, bool quoted)
 {
-	*operand = (struct operand){ .text = text, .quoted = quoted };
-	/* As in the kernel, a leading 0 means octal. */
-	operand->is_number = parse_integer(text + (*text == '-' || *text == '+'), 0, &operand->number);
+	const char *digits = text + (*text == '-' || *text == '+'), *comma = strchr(text, ',');
+	bool hex = digits[0] == '0' && tolower((u8)digits[1]) == 'x';
+
+	*operand = (struct operand){ .text = text, .quoted = quoted, .label = comma ? comma + 1 : NULL };
+	operand->is_number = parse_integer(digits, hex ? 16 : 10, &operand->number);
+	operand->leading_zero = operand->is_number && !hex && *digits == '0' && operand->number > 7;
 	operand->is_negative = *text == '-' && operand->number;
 	if (operand->is_negative)
 		operand->number = -operand->number;

@@ -9,6 +9,8 @@ struct operand {
 	char *text;
 	bool quoted;
 	bool is_number, is_negative, is_hex, is_real, is_address;
+	bool leading_zero;	/* 012, which is octal to some and hex or decimal to others */
+	const char *label;	/* the name after the number, as in 0x11,RC_ACKNOWLEDGE; or NULL */
 	u64 number;		/* two's complement if negative */
 	u64 hex;		/* what it is if 0x is understood */
 	double real;

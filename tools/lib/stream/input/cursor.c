@@ -47,8 +47,8 @@ bool cursor_skip(struct cursor *cursor, u64 len)
 		return true;
 	}
 	if (!cursor->in_memory && cursor->end == cursor->input->size)
-		source_fail(cursor->input->source, "cut short: it ends at byte %llu, before the end of %s",
-			    cursor->end, cursor->what);
+		source_cut(cursor->input->source, "it ends at byte %llu, before the end of %s",
+			   cursor->end, cursor->what);
 	return cursor_fail(cursor);
 }
 

@@ -89,7 +89,7 @@ size_t inflater_read(struct input *input, void *buffer, size_t room)
 			from->size = input_read_raw(input, inflater->packed, inflater->room);
 			from->pos = 0;
 			if (!from->size && !inflater->whole)
-				source_fail(input->source, "cut short: its %s data ends early", name);
+				source_cut(input->source, "its %s data ends early", name);
 			if (!from->size)
 				break;
 		}

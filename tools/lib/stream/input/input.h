@@ -3,7 +3,7 @@
 #ifndef FIELDTRACE_INPUT_H
 #define FIELDTRACE_INPUT_H
 
-#include "tools/lib/stream/item/item.h"
+#include "tools/lib/stream/input/file.h"
 
 /* The most that one peek may ask for. */
 #define INPUT_PEEK_MAX	(16 << 20)
@@ -23,21 +23,19 @@ struct input {
 	void (*idle)(void *context);
 	void *idle_context;
 
-	int fd;
+	struct file file;
 	bool ended;
-	u64 start;		/* where the file begins in fd */
 	u64 filled;		/* the offset of end */
 	u8 *buffer;
 	size_t room;
 	struct inflater *inflater;
 };
 
-/* Keeps the first message, as the source's error. It need not name the file. Returns false. */
-bool source_fail(struct source *source, const char *format, ...)
-	__attribute__((format(printf, 2, 3)));
-
-/* Whatever fails here and in the calls below has set the source's error. */
-bool input_open(struct input *input, struct source *source);
+/*
+ * Whatever fails here and in the calls below has set the source's error.
+ * @files is how many are read together, and so share the memory for buffers.
+ */
+bool input_open(struct input *input, struct source *source, unsigned int files);
 void input_close(struct input *input);
 
 const u8 *input_fill(struct input *input, size_t len);

@@ -127,7 +127,7 @@ static bool survey(struct oa *oa)
 	if (!oa->hz)
 		return source_fail(source, "cut short or damaged: no record gives the GPU and its clock");
 	if (oa->count < 2)
-		source_fail(source, "cut short: it lacks the clock correlation that ends a recording");
+		source_cut(source, "it lacks the clock correlation that ends a recording");
 	return true;
 }
 
@@ -181,8 +181,7 @@ static void read_report(struct oa *oa, const u8 *report, size_t len)
 	oa->time = time_at(oa, oa->ticks);
 	oa->any_report = true;
 	if (oa->count && oa->passed == oa->count && oa->ticks > oa->points[oa->count - 1].ticks)
-		source_fail(oa->cursor.input->source,
-			    "cut short: it lacks the clock correlation that ends a recording");
+		source_cut(oa->cursor.input->source, "it lacks the clock correlation that ends a recording");
 }
 
 static struct item *oa_next(struct reader *reader)

@@ -8,9 +8,10 @@
 /* The module's events, then the stock ones that have a line of ours, then NULL. */
 const struct ft_type *known_type(unsigned int index);
 
-/* The kinds of foreign event that the open files describe. A stream provides it. */
+/* The open files, and the kinds of foreign event that they describe. A stream provides it. */
 struct foreign_types {
 	const struct foreign_type *(*at)(struct foreign_types *known, unsigned int index);
+	const struct source *(*source)(struct foreign_types *known, unsigned int index);
 };
 
 /* NULL past the last, or if @known is NULL. The first call may be slow. */

@@ -8,23 +8,43 @@
 #define NAME_BYTES	255
 #define TEXT_BYTES	15000
 
+const char *const loss_names[LOSS_KINDS] = {
+	[LOSS_EVENTS] = "lost_events",
+	[LOSS_PACKETS] = "dropped_packets",
+	[LOSS_INPUT] = "unread_input",
+};
+
 const char *item_name(const struct item *item)
 {
 	if (item->kind == ITEM_EVENT)
 		return item->event.type->name;
 	if (item->kind == ITEM_FOREIGN)
 		return item->foreign.type->name;
-	return item->loss.kind == LOSS_EVENTS ? "lost_events" : "dropped_packets";
+	return loss_names[item->loss.kind];
 }
 
-static char *put_foreign(char *p, const struct item *item)
+/* The bar keeps a further line from passing for an event's. */
+static char *put_lines(char *p, const char *text, size_t len)
+{
+	const char *end = text + len;
+
+	for (const char *start = text; text < end; start = ++text) {
+		while (text < end && *text != '\n' && *text != '\t')
+			text++;
+		p = put_printable(p, start, text - start);
+		if (end - text > 1)
+			p = *text == '\t' ? ft_put_literal(p, " ") : ft_put_literal(p, "\n" ITEM_MORE);
+	}
+	return p;
+}
+
+static char *put_foreign(char *p, const struct item *item, bool lines)
 {
 	size_t len;
 	const char *text = item->foreign.type->text(item, &len);
 
-	if (len <= TEXT_BYTES)
-		return put_printable(p, text, len);
-	return ft_put_literal(put_printable(p, text, TEXT_BYTES), "...");
+	p = (lines ? put_lines : put_printable)(p, text, len <= TEXT_BYTES ? len : TEXT_BYTES);
+	return len <= TEXT_BYTES ? p : ft_put_literal(p, "...");
 }
 
 char *item_put_text(char *p, const struct item *item)
@@ -32,7 +52,9 @@ char *item_put_text(char *p, const struct item *item)
 	if (likely(item->kind == ITEM_EVENT))
 		return ft_render(p, &item->event);
 	if (item->kind == ITEM_FOREIGN)
-		return put_foreign(p, item);
+		return put_foreign(p, item, false);
+	if (item->loss.kind == LOSS_INPUT)
+		return stpcpy(p, item->source->error);
 	p = ft_put_literal(p, "count:");
 	return item->loss.count ? ft_put_dec(p, item->loss.count) : ft_put_literal(p, "unknown");
 }
@@ -59,12 +81,23 @@ static char *put_source(char *p, const struct item *item)
 	return p - (p[-1] == ':');
 }
 
-char *item_put_line(char *p, const struct item *item)
+static char *put_lead(char *p, const struct item *item)
 {
 	const char *name = item_name(item);
 
 	p = ft_put_literal(time_put(p, item->time), " ");
 	p = ft_put_literal(put_source(p, item), " ");
 	p = item->kind == ITEM_FOREIGN ? ft_put_text(p, name, NAME_BYTES) : stpcpy(p, name);
-	return item_put_text(ft_put_literal(p, ": "), item);
+	return ft_put_literal(p, ": ");
+}
+
+char *item_put_line(char *p, const struct item *item)
+{
+	return item_put_text(put_lead(p, item), item);
+}
+
+char *item_put_lines(char *p, const struct item *item)
+{
+	p = put_lead(p, item);
+	return item->kind == ITEM_FOREIGN ? put_foreign(p, item, true) : item_put_text(p, item);
 }

@@ -16,8 +16,10 @@ struct source {
 	bool capture;		/* pcap or pcapng */
 	u32 kinds;		/* a KIND_BIT() for each that its format can hold */
 	bool any_order;		/* its reader need not sort */
+	bool interrupted;	/* a live input that Ctrl-C ended, perhaps inside a record */
 	bool ended;		/* its last item came before the stream's latest */
 	s64 offset;		/* already added to its items' times */
+	s64 origin;		/* where the first item of all the files is placed */
 	u64 items;		/* read so far, selected or not */
 	u64 skipped;		/* packets that are not RDMA */
 	const char *note;	/* what else its reader wants said, or NULL */
@@ -77,7 +79,11 @@ enum item_kind {
 enum loss_kind {
 	LOSS_EVENTS,		/* a CPU's ring overran, or a part of the file is damaged */
 	LOSS_PACKETS,		/* the capture dropped packets */
+	LOSS_INPUT,		/* the source has an error; see stream_tell_failures() */
+	LOSS_KINDS
 };
+
+extern const char *const loss_names[LOSS_KINDS];
 
 /*
  * What event, mad, captured and foreign.data point at lasts until the next item is read.
@@ -135,7 +141,7 @@ static inline bool item_is_packet(const struct item *item)
 	return item_event_kind(item) <= FT_KIND_ROCE;
 }
 
-/* A loss is "lost_events" or "dropped_packets". The pointer is the same for a whole kind. */
+/* A loss has one of loss_names. The pointer is the same for a whole kind. */
 const char *item_name(const struct item *item);
 
 /* Room for any line. A foreign event's text that would pass it ends in "...". */
@@ -143,6 +149,10 @@ const char *item_name(const struct item *item);
 
 /* These write printable ASCII or UTF-8, with no newline or NUL, and return its end. */
 char *item_put_text(char *p, const struct item *item);	/* what follows the event's name */
-char *item_put_line(char *p, const struct item *item);	/* all that "report" prints */
+char *item_put_line(char *p, const struct item *item);	/* its time, source, name and text */
+
+/* As "report" prints it: each further line of a foreign event's text begins with ITEM_MORE. */
+#define ITEM_MORE	"\t| "
+char *item_put_lines(char *p, const struct item *item);
 
 #endif

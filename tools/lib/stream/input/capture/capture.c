@@ -182,8 +182,8 @@ bool capture_ended(struct capture *capture)
 
 	if (!input_left(input))
 		return false;
-	return source_fail(input->source, "cut short: it ends at byte %llu, after %llu whole packets",
-			   input->filled, capture->frames);
+	return source_cut(input->source, "it ends at byte %llu, after %llu whole packets",
+			  input->filled, capture->frames);
 }
 
 static struct item *capture_next(struct reader *reader)
