@@ -36,7 +36,11 @@ test: test-setup
 	@$(T)/run host kunit 6.1 debug
 
 test-kernels: test-setup
-	@$(T)/run 6.12 latest
+	@$(T)/run 5.10 rt 6.12 latest
+
+test-kcfi: test-setup
+	@$(T)/deps kcfi
+	@$(T)/run kcfi
 
 stress fuzz bench: test-setup
 	@$(T)/$@/run
@@ -60,12 +64,14 @@ clean:
 
 help:
 	@echo 'make               the module for KDIR, and the tools, under build/'
+	@echo 'make OFA_DIR=DIR   the same, for the RDMA stack in DIR (default: an installed OFED)'
 	@echo 'make tools         the tools alone'
 	@echo 'make demo          record real traffic in a guest'
 	@echo 'make test          unit tests, and end-to-end tests on two kernels'
 	@echo 'make test-kernels  end-to-end tests on the other kernels'
+	@echo 'make test-kcfi     end-to-end tests on a kernel built with Clang and kCFI'
 	@echo 'make install, install-tools, install-dkms, uninstall, deb'
 	@echo 'make stress, fuzz, bench, test-install, lint, docs, clean'
 
 .PHONY: all module tools test-tools demo test-setup test test-kernels stress fuzz bench lint \
-	test-install docs clean help
+	test-install test-kcfi docs clean help

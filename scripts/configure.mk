@@ -24,7 +24,7 @@ endif
 NOSTDINC_FLAGS += $(ofa-flags)
 
 # OFED redefines module_init() to import a symbol, and this module must load without OFED.
-$(obj)/core/module.o $(obj)/generated/features.h: ofa-flags :=
+$(obj)/core/module.o: ofa-flags :=
 
 ifeq ($(FIELDTRACE_EXTRAS),y)
 KBUILD_EXTRA_SYMBOLS += $(OFA_DIR)/Module.symvers

@@ -53,6 +53,7 @@ in_kernel_root()
 	local kernel=$1
 	shift
 
+	[ ! -e "$kernel/llvm" ] || set -- env "LLVM=$(<"$kernel/llvm")" "$@"
 	if [ -e "$kernel/build-root" ]; then
 		set -- "$testing/in-root" "$kernel/build-root" --bind "${kernel%/*}" --bind "$top" "$@"
 	fi
