@@ -31,7 +31,7 @@
 	F(r, local_qpn,		u32,	256,	24,	HEX6)			\
 	F(r, start_psn,		u32,	352,	24,	HEX8)			\
 	F(r, transport,		u8,	349,	2,	DEC, .names = &cm_transport_names) \
-	F(r, mtu,		u8,	400,	4,	DEC, .names = &cm_mtu_names)	\
+	F(r, mtu,		u8,	400,	4,	DEC, .names = &ft_mtu_names)	\
 	F(r, pkey,		u16,	384,	16,	HEX4)			\
 	F(r, retry_count,	u8,	381,	3,	DEC)			\
 	F(r, rnr_retry_count,	u8,	405,	3,	DEC)			\

@@ -115,6 +115,7 @@ extern const struct ft_type ft_mad_detail_types[FT_DETAIL_NONE];
 
 /* Those of method, attr and status take a struct ft_mad_rec as their base. */
 extern const struct ft_names ft_mad_class_names, ft_mad_method_names, ft_mad_attr_names,
-	ft_mad_status_names, ft_counter_select_names, ft_cm_reason_names, ft_cm_sidr_names;
+	ft_mad_status_names, ft_counter_select_names, ft_cm_reason_names, ft_cm_sidr_names,
+	ft_mtu_names;
 
 #endif

@@ -136,7 +136,7 @@ static const struct ft_names cm_transport_names = {
 	FT_ROWS(FT_NAME(0, "RC"), FT_NAME(1, "UC"), FT_NAME(2, "RD"), FT_NAME(3, "extended")),
 };
 
-static const struct ft_names cm_mtu_names = {
+const struct ft_names ft_mtu_names = {
 	FT_ROWS(FT_NAME(1, "256B"), FT_NAME(2, "512B"), FT_NAME(3, "1024B"), FT_NAME(4, "2048B"),
 		FT_NAME(5, "4096B")),
 };
