@@ -135,6 +135,7 @@ enum ft_kind {
 	FT_KIND_MAD_DETAIL,	/* union ft_mad_detail_rec */
 	FT_KIND_OA_REPORT,	/* struct ft_oa_report_rec */
 	FT_KIND_OA_LOST,	/* struct ft_oa_lost_rec */
+	FT_KIND_PORT_COUNTER,	/* struct ft_port_counter_rec */
 	FT_KIND_OTHER,		/* known only through its line */
 };
 

@@ -18,6 +18,7 @@ const struct ft_type *const ft_types[] = {
 
 const struct ft_type *const ft_user_types[] = {
 	&ft_user_poll_idle_begin, &ft_user_poll_idle_end, &ft_user_poll_idle_total,
+	&ft_type_port_counter, &ft_type_recorder,
 	NULL
 };
 

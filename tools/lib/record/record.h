@@ -8,6 +8,7 @@
 #include "hfi_trace/view.h"
 #include "mad_decode/decode.h"
 #include "oa_reason/decode.h"
+#include "tools/lib/record/recorder.h"
 
 /* Every event of the module, then NULL. */
 extern const struct ft_type *const ft_types[];
@@ -34,6 +35,8 @@ struct ft_record {
 		union ft_mad_detail_rec detail;
 		struct ft_oa_report_rec oa_report;
 		struct ft_oa_lost_rec oa_lost;
+		struct ft_port_counter_rec port_counter;
+		struct ft_recorder_rec recorder;
 	};
 };
 
