@@ -3,10 +3,8 @@
 #include <linux/export.h>
 #include <linux/sched.h>
 
-#include <fieldtrace/fieldtrace.h>
-
 #include "core/source.h"
-#include "mad_decode/decode.h"
+#include "mad_decode/record.h"
 
 DEFINE_STATIC_KEY_FALSE(fieldtrace_mad_key);
 EXPORT_SYMBOL_GPL(fieldtrace_mad_key);
@@ -58,3 +56,14 @@ void fieldtrace_do_mad(const struct fieldtrace_mad_path *path, unsigned int flag
 	}
 }
 EXPORT_SYMBOL_GPL(fieldtrace_do_mad);
+
+void ft_trace_declined_mad(const struct fieldtrace_mad_path *path, const void *request)
+{
+	union ft_mad_detail_rec unused;
+	struct ft_mad_rec rec;
+
+	ft_decode_mad(&rec, &unused, path, false, request, FT_MAD_BYTES);
+	rec.method = FT_METHOD_GET_RESP;
+	rec.defect = FT_MAD_DECLINED;
+	trace_mad_recv(&rec, path->dev);
+}

@@ -38,7 +38,8 @@ static inline bool ft_method_is_reply(u8 method)
 	return method & FT_METHOD_RESPONSE || method == FT_METHOD_TRAP_REPRESS;
 }
 
-enum ft_mad_defect { FT_MAD_WHOLE, FT_MAD_TRUNCATED_DATA, FT_MAD_TRUNCATED_HEADER };
+/* Declined: no MAD, but a driver's word that it has no answer to a read of a counter. */
+enum ft_mad_defect { FT_MAD_WHOLE, FT_MAD_TRUNCATED_DATA, FT_MAD_TRUNCATED_HEADER, FT_MAD_DECLINED };
 
 /* Names depend on base_ver and class, so those two stay side by side. */
 #define FT_MAD_HEADER(F, P, A, r)							\

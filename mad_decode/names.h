@@ -88,7 +88,8 @@ static const struct ft_names dir_names = {
 static const struct ft_names defect_names = {
 	.style = FT_NAME_INSTEAD,
 	FT_ROWS(FT_NAME(FT_MAD_TRUNCATED_DATA, "truncated-data"),
-		FT_NAME(FT_MAD_TRUNCATED_HEADER, "truncated-header")),
+		FT_NAME(FT_MAD_TRUNCATED_HEADER, "truncated-header"),
+		FT_NAME(FT_MAD_DECLINED, "declined")),
 };
 
 static const struct ft_names rmpp_type_names = {

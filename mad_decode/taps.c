@@ -5,7 +5,7 @@
 #include "core/claim.h"
 #include "core/ib_core.h"
 #include "core/source.h"
-#include "mad_decode/decode.h"
+#include "mad_decode/record.h"
 
 /* False if the driver records its own MADs. */
 static bool path_init(struct fieldtrace_mad_path *path, const struct ib_device *device, u32 port)
@@ -89,49 +89,79 @@ static void on_receive(void *unused, struct ib_mad_qp_info *qp_info, struct ib_w
 /* The arguments of ib_device_ops.process_mad. */
 enum { ARG_DEVICE, ARG_FLAGS, ARG_PORT, ARG_WC, ARG_GRH, ARG_REQUEST, ARG_REPLY };
 
-static void trace_local(const unsigned long *args, unsigned int flags, unsigned long mad)
-{
-	struct fieldtrace_mad_path path;
-
-	if (path_init(&path, (const struct ib_device *)args[ARG_DEVICE], args[ARG_PORT]))
-		fieldtrace_do_mad(&path, flags, (const void *)mad, FT_MAD_BYTES);
-}
-
 /*
  * ib_core passes a GRH for every MAD from the wire, and the other taps see
  * those and their replies. With none, it is an SMP posted to the local port,
  * or, with no completion either, a read of a counter in sysfs.
  */
-static bool is_local(struct ft_call *call)
+static bool local_call_begins(struct ft_call *call)
 {
+	struct fieldtrace_mad_path *path = ft_kept(call, struct fieldtrace_mad_path);
 	const unsigned long *args = call->args;
+	/* It has 8 bits before Linux 5.13, and the rest of its register is then anything. */
+	typeof_member(struct ib_qp, port) port = args[ARG_PORT];
 
-	if (args[ARG_GRH])
+	if (args[ARG_GRH] || !path_init(path, (const struct ib_device *)args[ARG_DEVICE], port))
 		return false;
 	if (!args[ARG_WC])
-		trace_local(args, FIELDTRACE_OUT, args[ARG_REQUEST]);
+		fieldtrace_do_mad(path, FIELDTRACE_OUT, (const void *)args[ARG_REQUEST], FT_MAD_BYTES);
 	return true;
 }
 
-static void on_local_reply(const struct ft_call *call, long result)
+/*
+ * sysfs looks at a reply's data alone, so mlx5, mlx4, bnxt_re, ocrdma and rxe
+ * write no header. The request says what the data is.
+ */
+static void trace_counter_reply(const struct fieldtrace_mad_path *path,
+				const struct ib_mad *request, const struct ib_mad *reply)
 {
-	const int replied = IB_MAD_RESULT_SUCCESS | IB_MAD_RESULT_REPLY;
+	struct ib_mad whole = *reply;
 
-	if ((int)result >= 0 && (result & replied) == replied)
-		trace_local(call->args, FIELDTRACE_IN, call->args[ARG_REPLY]);
+	whole.mad_hdr = request->mad_hdr;
+	whole.mad_hdr.method = IB_MGMT_METHOD_GET_RESP;
+	fieldtrace_do_mad(path, FIELDTRACE_IN, &whole, sizeof(whole));
 }
 
-#define DRIVER(its_module, function)						\
-	FT_RETURN_TAP(its_module, function, is_local, on_local_reply, FT_READS_IB_CORE)
+static void local_call_returns(const struct ft_call *call, long value)
+{
+	const struct fieldtrace_mad_path *path = ft_kept(call, struct fieldtrace_mad_path);
+	const struct ib_mad *request = (const void *)call->args[ARG_REQUEST];
+	const struct ib_mad *reply = (const void *)call->args[ARG_REPLY];
+	bool from_sysfs = !call->args[ARG_WC];
+
+	switch ((int)value) {
+	case IB_MAD_RESULT_SUCCESS | IB_MAD_RESULT_REPLY:
+		if (from_sysfs && !reply->mad_hdr.base_version)
+			trace_counter_reply(path, request, reply);
+		else
+			fieldtrace_do_mad(path, FIELDTRACE_IN, reply, FT_MAD_BYTES);
+		break;
+	case IB_MAD_RESULT_SUCCESS:
+		/* It is not for the driver. ib_core hands an SMP to a program, such as opensm. */
+		if (from_sysfs)
+			ft_trace_declined_mad(path, request);
+		else
+			fieldtrace_do_mad(path, FIELDTRACE_IN, request, FT_MAD_BYTES);
+		break;
+	}
+}
+
+#define DRIVER(its_module, function, ...)					\
+	FT_RETURN_TAP(its_module, function, local_call_begins, local_call_returns,	\
+		      FT_READS_IB_CORE, __VA_ARGS__)
 
 static struct ft_tap taps[] = {
 	FT_ENTRY_TAP(ib_core, ib_post_send_mad, on_post, FT_READS_IB_CORE),
 	FT_TRACEPOINT_TAP(ib_core, ib_mad_recv_done_handler, on_receive, FT_READS_IB_CORE),
+	DRIVER(bnxt_re, bnxt_re_process_mad, .optional = true),
 	DRIVER(hfi1, hfi1_process_mad),
 	DRIVER(ib_mthca, mthca_process_mad),
 	DRIVER(ib_qib, qib_process_mad),
 	DRIVER(mlx4_ib, mlx4_ib_process_mad),
 	DRIVER(mlx5_ib, mlx5_ib_process_mad),
+	DRIVER(ocrdma, ocrdma_process_mad),
+	DRIVER(qedr, qedr_process_mad),
+	DRIVER(rdma_rxe, rxe_process_mad, .optional = true),
 };
 
 struct ft_source ft_mad_source = { .key = &fieldtrace_mad_key, FT_TAPS(taps) };
