@@ -12,12 +12,17 @@
 #define HEIGHT_MIN	300
 #define SIDE_MAX	16000
 
+#define LOOK_HELP										\
+	"      --clock           label the axis with the times that 'report' prints\n"		\
+	"      --theme THEME     light or dark\n"
+
 static const char view_help[] =
 	"usage: fieldtrace view [OPTION]... FILE...\n"
 	"Show traces, captures and g2 logs as tracks against time. F1 lists the keys.\n\n"
 	"  -s, --snapshots FILE  load saved views from FILE, if it exists, and save them there\n"
 	"      --size WxH        the window's size in pixels\n"
 	"      --log             print what the window shows, each time that it is drawn\n"
+	LOOK_HELP
 	SELECTION_HELP
 	"\nExamples:\n"
 	"  fieldtrace view trace.dat\n"
@@ -29,6 +34,7 @@ static const char plot_help[] =
 	"  -o, --output FILE     the picture; the end of its name gives the format\n"
 	"  -s, --snapshots FILE  draw the first view that the window saved in FILE\n"
 	"      --size W[xH]      its size in pixels; by default 1200, by what the tracks need\n"
+	LOOK_HELP
 	SELECTION_HELP
 	"\nExamples:\n"
 	"  fieldtrace plot trace.dat -o trace.png\n"
@@ -56,8 +62,11 @@ static void parse(struct options *options, int argc, char **argv, bool plot)
 		{ plot ? "output" : "log", plot, NULL, plot ? 'o' : 'L' },
 		{ "snapshots", required_argument, NULL, 's' },
 		{ "size", required_argument, NULL, 'S' },
+		{ "clock", no_argument, NULL, 'C' },
+		{ "theme", required_argument, NULL, 'T' },
 		SELECTION_OPTIONS
 	};
+	static const char *const themes[] = { "light", "dark", NULL };
 	int option;
 
 	while ((option = selection_getopt(&options->selection, argc, argv, plot ? "o:s:" : "s:",
@@ -68,6 +77,10 @@ static void parse(struct options *options, int argc, char **argv, bool plot)
 			options->snapshots = optarg;
 		else if (option == 'S')
 			parse_size(options, optarg);
+		else if (option == 'C')
+			options->by_clock = true;
+		else if (option == 'T')
+			options->theme = choose("--theme", optarg, themes) ? &dark_theme : &light_theme;
 		else
 			options->log = true;
 	}
@@ -84,9 +97,10 @@ static int plot(const struct options *options)
 	timeline = timeline_open(&options->selection);
 	stream_show_progress(timeline->stream);
 	timeline_read(timeline);
-	if (timeline_verdict(timeline))
+	if (timeline_verdict(timeline) != EXIT_SUCCESS)
 		errx(EXIT_FAILURE, "%s was not written; 'fieldtrace view' shows what could be read",
 		     options->output);
+	theme = options->theme ?: &light_theme;
 	if (options->snapshots) {
 		views = snapshots_load(timeline, options->snapshots, &error);
 		if (!views)
@@ -98,6 +112,7 @@ static int plot(const struct options *options)
 		views = snapshots_new();
 		g_ptr_array_add(views, whole);
 	}
+	((struct view *)views->pdata[0])->by_clock |= options->by_clock;
 	if (!print_view(views->pdata[0], options->output, options->width ?: 1200, options->height,
 			&error))
 		errx(EXIT_FAILURE, "%s", error->message);

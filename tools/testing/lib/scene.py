@@ -8,6 +8,7 @@ from synthetic import Trace
 MS = 10**6
 START = 100_000 * MS
 A, B = 0xc0000201, 0xc0000202
+GPU_TICKS_PER_MS = 19200
 NAK_RED, PAPER = 0xe8380d, 0xffffff
 
 
@@ -54,7 +55,8 @@ def write(path):
                (at(250), "mad_recv", {**mad, "method": 0x81, "slid": 5}),
                (at(300), "poll_idle_begin", {"dev": b"eth0\0", "queue": 3}),
                (at(600), "poll_idle_end", {"dev": b"eth0\0", "queue": 3, "duration_ns": 300 * MS}),
-               (at(50), "oa_report", {**gpu, "ctx": 0x20}), (at(450), "oa_report", {**gpu, "ctx": 0x40})]
+               (at(50), "oa_report", {**gpu, "ctx": 0x20, "timestamp": 50 * GPU_TICKS_PER_MS}),
+               (at(450), "oa_report", {**gpu, "ctx": 0x40, "timestamp": 450 * GPU_TICKS_PER_MS})]
     trace = Trace(cpus=2)
     for time, name, fields in sorted(events, key=lambda event: event[0]):
         trace.add(time, name, **fields)

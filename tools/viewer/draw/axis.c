@@ -8,60 +8,85 @@
 
 #define TICK_SPACING	90
 
-/* 1, 2 or 5 times a power of ten. */
-static s64 tick_step(s64 least)
+/* The least round time that is @spacing pixels long. */
+static s64 tick_step(const struct picture *p, int spacing)
 {
-	s64 power = 1;
-
-	while (least / power >= 10)
-		power *= 10;
-	return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+	return round_up_125(p->view->span / MAX(p->at.width / spacing, 1));
 }
 
-static void draw_title(struct picture *p, s64 base, s64 unit)
+/* A tick is at each time that is a whole number of steps from the origin. */
+struct ticks {
+	s64 origin, step;
+	s64 base, unit;		/* a label is the time after origin + base, in this unit */
+};
+
+/* Labels stay short at any zoom, because they count from a round time that the title gives. */
+static struct ticks ticks_from_start(const struct picture *p)
+{
+	const struct view *view = p->view;
+	struct ticks ticks = { view->timeline->first, tick_step(p, TICK_SPACING),
+			       .unit = unit_for(view->span / 2) };
+	s64 from = time_sub(view->from, ticks.origin);
+
+	if (from > 0 && ticks.unit < NSEC_PER_SEC)
+		ticks.base = from - from % MAX(1000 * ticks.unit, ticks.step);
+	return ticks;
+}
+
+static struct ticks ticks_by_clock(struct picture *p)
+{
+	char text[UNITS_TEXT_MAX];
+	s64 fine = tick_step(p, TICK_SPACING);
+	int width = pen_take(&p->pen, seconds_text(text, view_end(p->view), fine), 0);
+
+	return (struct ticks){ .step = tick_step(p, MAX(width + 24, TICK_SPACING)),
+			       .unit = NSEC_PER_SEC };
+}
+
+static void draw_title(struct picture *p, const struct ticks *ticks)
 {
 	char first[TIME_TEXT_MAX], after[UNITS_TEXT_MAX], title[160];
 	int width;
 
-	*time_put(first, p->view->timeline->first) = 0;
-	if (base)
+	*time_put(first, ticks->origin) = 0;
+	if (p->view->by_clock)
+		g_snprintf(title, sizeof(title), "Time (s) on the trace's clock");
+	else if (ticks->base)
 		g_snprintf(title, sizeof(title), "Time (%s) from %s after the start, at %s s",
-			   unit_name(unit), duration_text(after, base), first);
+			   unit_name(ticks->unit), duration_text(after, ticks->base), first);
 	else
 		g_snprintf(title, sizeof(title), "Time (%s) from the start, at %s s",
-			   unit_name(unit), first);
+			   unit_name(ticks->unit), first);
 	width = pen_take(&p->pen, title, p->at.width);
 	pen_write(&p->pen, p->at.left + (p->at.width - width) / 2.0, p->at.top + p->at.height + 31,
-		  INK);
+		  theme->ink);
 }
 
-/* Labels stay short at any zoom, because they count from a round time that the title gives. */
 void draw_axis(struct picture *p)
 {
 	const struct view *view = p->view;
-	s64 step = tick_step(MIN(view->span / MAX(p->at.width / TICK_SPACING, 1), 1LL << 59));
-	s64 from = CLAMP(time_sub(view->from, view->timeline->first), -(1LL << 61), 1LL << 61);
-	s64 unit = unit_for(view->span / 2), base = 0;
+	struct ticks ticks = view->by_clock ? ticks_by_clock(p) : ticks_from_start(p);
+	s64 from = CLAMP(time_sub(view->from, ticks.origin), -(1LL << 62), 1LL << 62);
+	s64 tick = from / ticks.step * ticks.step;
 	int bottom = p->at.top + p->at.height, taken = 0;
 	cairo_t *cr = p->pen.cr;
 
-	if (from > 0 && unit < 1000000000)
-		base = from - from % MAX(1000 * unit, step);
-	for (s64 tick = from <= 0 ? 0 : (from + step - 1) / step * step;
-	     tick - from <= view->span; tick += step) {
+	for (; time_sub(tick, from) <= view->span; tick = time_add(tick, ticks.step)) {
 		double x = p->at.left + floor((double)(tick - from) * p->at.width / view->span);
 		char text[UNITS_TEXT_MAX];
-		int width = pen_take(&p->pen, scaled_text(text, tick - base, unit), 0);
+		int width;
 
-		cairo_set_source_rgba(cr, 0, 0, 0, 0.09);
-		cairo_rectangle(cr, x, p->at.top, 1, p->at.height);
-		cairo_fill(cr);
-		paint_box(cr, x, bottom, 1, 5, FAINT_INK);
+		if (tick < from || (tick < 0 && !view->by_clock))
+			continue;
+		paint_wash(cr, x, p->at.top, 1, p->at.height, theme->ink, 0.1);
+		paint_box(cr, x, bottom, 1, 5, theme->faint_ink);
+		width = pen_take(&p->pen, view->by_clock ? seconds_text(text, tick, ticks.step) :
+				 scaled_text(text, tick - ticks.base, ticks.unit), 0);
 		if (x - width / 2.0 < taken || x + width / 2.0 > p->at.left + p->at.width + 12)
 			continue;
-		pen_write(&p->pen, x - width / 2.0, bottom + 14, INK);
+		pen_write(&p->pen, x - width / 2.0, bottom + 14, theme->ink);
 		taken = (int)x + width / 2 + 8;
 	}
-	paint_box(cr, p->at.left, bottom, p->at.width, 1, FAINT_INK);
-	draw_title(p, base, unit);
+	paint_box(cr, p->at.left, bottom, p->at.width, 1, theme->faint_ink);
+	draw_title(p, &ticks);
 }

@@ -77,7 +77,7 @@ void draw_captions(struct picture *p)
 			left--;
 			text = caption_of(p->view->timeline, placed[i].spot);
 			if (pen_take(&p->pen, text, 0) <= room)
-				pen_write(&p->pen, x, (row + 0.62) * p->at.row_height, FAINT_INK);
+				pen_write(&p->pen, x, (row + 0.62) * p->at.row_height, theme->faint_ink);
 		}
 	}
 }

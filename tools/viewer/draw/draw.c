@@ -42,7 +42,7 @@ static int labels_width(struct picture *p, int width)
 static void lay_out(struct picture *p, int width, int height, int below, bool standalone)
 {
 	const struct view *view = p->view;
-	u32 count = view->timeline->row_count;
+	u32 count = view->listed;
 	struct layout *at = &p->at;
 
 	at->left = labels_width(p, width);
@@ -52,8 +52,7 @@ static void lay_out(struct picture *p, int width, int height, int below, bool st
 	at->height = MAX(height - at->top - AXIS_HEIGHT - NOTE_HEIGHT - below, 16);
 	at->rows = MIN(view->rows ?: MAX((u32)at->height / (TEXT_HEIGHT + 3), 1), count);
 	at->first = MIN(view->top, count - at->rows);
-	at->row_height = MIN((double)at->height / at->rows, ROW_HEIGHT_MAX);
-	at->height = y_of(p, at->rows);
+	at->row_height = (double)at->height / MAX(at->rows, 1);
 }
 
 /* Where rows are too low for a label each, every so many have one, with a tick. */
@@ -70,24 +69,24 @@ static void draw_rows(struct picture *p)
 
 		if (selected && row == &p->view->timeline->rows[selected->key.track])
 			paint_box(cr, every == 1 ? 0 : at->left, y,
-				  (every == 1 ? at->left : 0) + at->width, height, HIGHLIGHT);
+				  (every == 1 ? at->left : 0) + at->width, height, theme->highlight);
 		else if (every == 1 && (at->first + i) % 2 == 0)
-			paint_box(cr, 0, y, at->left + at->width, height, STRIPE);
+			paint_box(cr, 0, y, at->left + at->width, height, theme->stripe);
 		if (at->first + i < p->view->chased)
-			paint_box(cr, 0, y, 4, height, RULER_INK);
+			paint_box(cr, 0, y, 4, height, theme->ruler);
 		if (i % every != every / 2)
 			continue;
 		pen_take(&p->pen, row->name, at->left - 2 * MARGIN + 2);
-		pen_write(&p->pen, MARGIN, y + height / 2.0, INK);
+		pen_write(&p->pen, MARGIN, y + height / 2.0, theme->ink);
 		if (every > 1)
-			paint_box(cr, at->left - 6, y + floor(height / 2.0), 6, 1, FAINT_INK);
+			paint_box(cr, at->left - 6, y + floor(height / 2.0), 6, 1, theme->faint_ink);
 	}
 	if (at->strip) {
 		pen_take(&p->pen, "Alerts, all tracks", at->left - MARGIN);
-		pen_write(&p->pen, MARGIN, at->strip + STRIP_HEIGHT / 2.0, FAINT_INK);
+		pen_write(&p->pen, MARGIN, at->strip + STRIP_HEIGHT / 2.0, theme->faint_ink);
 	}
-	paint_box(cr, 0, at->top - 1, at->left + at->width, 1, RULE);
-	paint_box(cr, at->left - 1, at->top, 1, at->height, RULE);
+	paint_box(cr, 0, at->top - 1, at->left + at->width, 1, theme->rule);
+	paint_box(cr, at->left - 1, at->top, 1, at->height, theme->rule);
 }
 
 static void draw_selection(struct picture *p)
@@ -96,15 +95,13 @@ static void draw_selection(struct picture *p)
 	double start = floor(x_of(p, spot_time(spot))), end = floor(x_of(p, spot_end(spot)));
 	cairo_t *cr = p->pen.cr;
 
-	cairo_set_source_rgba(cr, 0, 0, 0, 0.35);
-	cairo_rectangle(cr, start, 0, 1, p->at.height);
-	cairo_fill(cr);
+	paint_wash(cr, start, 0, 1, p->at.height, theme->ink, 0.4);
 	for (u32 i = 0; i < p->at.rows; i++) {
 		double height = MAX(p->at.row_height, 12), margin = end > start ? 2 : 8;
 
 		if (p->view->order[p->at.first + i] != spot.lane->key.track)
 			continue;
-		paint_colour(cr, INK);
+		paint_colour(cr, theme->ink);
 		cairo_set_line_width(cr, 2);
 		cairo_rectangle(cr, start - margin + 1,
 				round((i + 0.5) * p->at.row_height - height / 2),
@@ -122,15 +119,13 @@ static void draw_ruler(struct picture *p)
 	char text[UNITS_TEXT_MAX];
 	cairo_t *cr = p->pen.cr;
 
-	cairo_set_source_rgba(cr, 0, 0.27, 0.53, 0.08);
-	cairo_rectangle(cr, start, y, end - start, p->at.height - y);
-	cairo_fill(cr);
-	paint_box(cr, start, y, 1, p->at.height - y, RULER_INK);
-	paint_box(cr, end, y, 1, p->at.height - y, RULER_INK);
-	paint_box(cr, start, y, end - start, 2, RULER_INK);
+	paint_wash(cr, start, y, end - start, p->at.height - y, theme->ruler, 0.08);
+	paint_box(cr, start, y, 1, p->at.height - y, theme->ruler);
+	paint_box(cr, end, y, 1, p->at.height - y, theme->ruler);
+	paint_box(cr, start, y, end - start, 2, theme->ruler);
 	width = pen_take(&p->pen, duration_text(text, time_sub(to, from)), 0);
 	pen_write(&p->pen, CLAMP((start + end - width) / 2, 0, p->at.width - width), y - 9,
-		  RULER_INK);
+		  theme->ruler);
 }
 
 static void draw_note(struct picture *p, int width)
@@ -141,14 +136,14 @@ static void draw_note(struct picture *p, int width)
 
 	rough_duration_text(time, (double)p->view->span * at->cell / at->width);
 	text = g_strdup_printf("Tracks %u–%u of %u.  %s, from 1 to %s or more in %s (log scale).%s",
-			       at->first + 1, at->first + at->rows, p->view->timeline->row_count,
+			       at->first + !!at->rows, at->first + at->rows, p->view->listed,
 			       at->row_height >= TALL_ROW ? "Taller marks hold more events" :
 							    "Darker marks hold more events",
 			       count_text(full, (u64)at->full), time,
 			       p->view->by_track ? "  Colours tell tracks apart." : "");
 	pen_take(&p->pen, text, width - 2 * MARGIN);
 	pen_write(&p->pen, MARGIN, at->top + at->height + AXIS_HEIGHT + NOTE_HEIGHT / 2.0,
-		  FAINT_INK);
+		  theme->faint_ink);
 }
 
 static void draw_title(struct picture *p, int width)
@@ -160,10 +155,10 @@ static void draw_title(struct picture *p, int width)
 						 timeline->events == 1 ? "" : "s");
 
 	pen_take(&p->pen, title, width - 2 * MARGIN);
-	pen_write(&p->pen, MARGIN, 16, INK);
+	pen_write(&p->pen, MARGIN, 16, theme->ink);
 	if (timeline->errors) {
 		pen_take(&p->pen, timeline->errors, width - 2 * MARGIN);
-		pen_write(&p->pen, MARGIN, 16 + TITLE_HEIGHT, WARNING_INK);
+		pen_write(&p->pen, MARGIN, 16 + TITLE_HEIGHT, theme->warning);
 	}
 }
 
@@ -177,12 +172,12 @@ static void draw_inside(struct picture *p)
 	cairo_clip(cr);
 	draw_marks(p);
 	draw_losses(p);
+	if (p->view->measuring)
+		draw_ruler(p);
 	draw_captions(p);
 	draw_alerts(p);
 	if (p->view->selected.lane)
 		draw_selection(p);
-	if (p->view->measuring)
-		draw_ruler(p);
 	cairo_restore(cr);
 }
 
@@ -191,7 +186,7 @@ struct layout draw(cairo_t *cr, const struct view *view, int width, int height, 
 	struct picture p = { .view = view, .pen = pen_open(cr) };
 
 	lay_out(&p, width, height, standalone ? draw_legend(&p, -1, width) : 0, standalone);
-	paint_box(cr, 0, 0, width, height, PAPER);
+	paint_box(cr, 0, 0, width, height, theme->paper);
 	draw_rows(&p);
 	draw_axis(&p);
 	draw_inside(&p);
@@ -209,7 +204,7 @@ int draw_natural_height(const struct view *view, int width)
 	cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1);
 	cairo_t *cr = cairo_create(surface);
 	struct picture p = { .view = view, .pen = pen_open(cr) };
-	u64 rows = view->rows ?: view->timeline->row_count;
+	u64 rows = CLAMP(view->rows ?: view->listed, 1, MAX(view->listed, 1));
 	int height = height_above(view, true) + AXIS_HEIGHT + NOTE_HEIGHT +
 		     draw_legend(&p, -1, width);
 

@@ -49,11 +49,11 @@ int draw_legend(struct picture *p, int y, int width)
 			at.line++;
 		}
 		if (at.line == LINES_MAX) {
-			write_at(&at, INDENT, "and more kinds", FAINT_INK);
+			write_at(&at, INDENT, "and more kinds", theme->faint_ink);
 			break;
 		}
-		write_at(&at, MARGIN, heading ?: "", FAINT_INK);
-		write_at(&at, at.x + SYMBOL_WIDTH + 4, text, INK);
+		write_at(&at, MARGIN, heading ?: "", theme->faint_ink);
+		write_at(&at, at.x + SYMBOL_WIDTH + 4, text, theme->ink);
 		if (y >= 0)
 			paint_symbol(p->pen.cr, kind, p->view->by_track, at.x + SYMBOL_WIDTH / 2.0,
 				     middle(&at));
@@ -62,9 +62,9 @@ int draw_legend(struct picture *p, int y, int width)
 	}
 	if (p->view->timeline->gpu_clock) {
 		at.line++;
-		write_at(&at, INDENT, "OA reports are placed by the GPU's clock,", FAINT_INK);
+		write_at(&at, INDENT, "OA reports are placed by the GPU's clock,", theme->faint_ink);
 		at.line++;
-		write_at(&at, INDENT, "anchored at the times when they were read", FAINT_INK);
+		write_at(&at, INDENT, "anchored at the times when they were read", theme->faint_ink);
 	}
 	return (at.line + 1) * LINE_HEIGHT + 8;
 }

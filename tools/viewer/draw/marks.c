@@ -86,7 +86,7 @@ static void draw_column(struct plotter *t, const struct band *band, int cell, fl
 		height = --colours ? (int)((float)left * count / total + 0.5f) : left;
 		height = MAX(MIN(height, left - colours), 1);
 		y -= height;
-		fill(t, cell * t->p->at.cell, y, t->p->at.cell, height, palette[c]);
+		fill(t, cell * t->p->at.cell, y, t->p->at.cell, height, theme->palette[c]);
 		left -= height;
 		total -= count;
 	}
@@ -115,7 +115,7 @@ static void draw_counts(struct plotter *t, const struct band *band)
 			draw_column(t, band, cell, total);
 		else
 			fill(t, cell * width, band->y, width, band->height - (band->height > 2),
-			     tint(palette[commonest], 0.5 + 0.5 * fullness(t, total)));
+			     tint(theme->palette[commonest], 0.5 + 0.5 * fullness(t, total)));
 	}
 	for (; t->used; t->used &= t->used - 1)
 		memset(t->counts[__builtin_ctz(t->used)], 0, (t->cells + 2) * sizeof(float));

@@ -6,23 +6,34 @@
 /*
  * From Paul Tol's "muted" scheme, which stays distinct under the common forms
  * of colour blindness. Its rose is left out, so that red means a NAK alone.
- * Alerts differ in shape as well, and the commonest kind gets a light colour
- * against which they stand out.
+ * Alerts differ in shape as well.
  */
-const u32 palette[COLOURS] = {
-	0x88ccee, 0x332288, 0xddcc77, 0x117733, 0xaa4499, 0x44aa99, 0x882255, 0x999933,
+const struct theme light_theme = {
+	.paper = 0xffffff, .ink = 0x222222, .faint_ink = 0x5c5c5c,
+	.rule = 0xdddddd, .stripe = 0xf5f5f5, .hatch = 0x606060,
+	.warning = 0xb3300a, .ruler = 0x004488, .highlight = 0xfff3c4,
+	.palette = { 0x88ccee, 0x332288, 0xddcc77, 0x117733, 0xaa4499, 0x44aa99, 0x882255, 0x999933 },
+	.alerts = { [STYLE_NAK] = 0xe8380d, [STYLE_RNR] = 0xf5a000, [STYLE_RESENT] = 0x000000 },
 };
 
-static const u32 alert_colours[ALERT_KINDS] = {
-	[STYLE_NAK] = 0xe8380d, [STYLE_RNR] = 0xf5a000, [STYLE_RESENT] = 0x000000,
+/* The same hues, with the dark ones made light enough to be seen. */
+const struct theme dark_theme = {
+	.paper = 0x1e1f22, .ink = 0xe6e6e6, .faint_ink = 0xa8a8a8,
+	.rule = 0x45474c, .stripe = 0x27282c, .hatch = 0xb0b0b0,
+	.warning = 0xff8a66, .ruler = 0x7db8ff, .highlight = 0x453d1c,
+	.palette = { 0x4f9cc4, 0xa89cf5, 0xddcc77, 0x4cb86e, 0xd477c4, 0x5cc4b2, 0xc9628f, 0xa8a848 },
+	.alerts = { [STYLE_NAK] = 0xff5533, [STYLE_RNR] = 0xffb52e, [STYLE_RESENT] = 0xffffff },
 };
 
+const struct theme *theme = &light_theme;
+
+/* Red and blue are mixed in one multiplication, and green in another. */
 u32 tint(u32 colour, double share)
 {
-	u32 weight = (u32)(256 * share), lack = PAPER - colour;
+	u32 weight = (u32)(256 * share), rest = 256 - weight, paper = theme->paper;
 
-	return PAPER - (((lack & 0xff00ff) * weight >> 8 & 0xff00ff) |
-			((lack & 0x00ff00) * weight >> 8 & 0x00ff00));
+	return (((colour & 0xff00ff) * weight + (paper & 0xff00ff) * rest) >> 8 & 0xff00ff) |
+	       (((colour & 0x00ff00) * weight + (paper & 0x00ff00) * rest) >> 8 & 0x00ff00);
 }
 
 void paint_colour(cairo_t *cr, u32 colour)
@@ -38,6 +49,15 @@ void paint_box(cairo_t *cr, double x, double y, double width, double height, u32
 	cairo_fill(cr);
 }
 
+void paint_wash(cairo_t *cr, double x, double y, double width, double height, u32 colour,
+		double opacity)
+{
+	cairo_set_source_rgba(cr, (colour >> 16) / 255.0, (colour >> 8 & 0xff) / 255.0,
+			      (colour & 0xff) / 255.0, opacity);
+	cairo_rectangle(cr, x, y, width, height);
+	cairo_fill(cr);
+}
+
 void paint_hatch(cairo_t *cr)
 {
 	enum { PITCH = 8 };
@@ -47,7 +67,7 @@ void paint_hatch(cairo_t *cr)
 	cairo_set_source_rgba(on_tile, 0.5, 0.5, 0.5, 0.3);
 	cairo_paint(on_tile);
 	for (int i = 0; i < PITCH; i++)
-		paint_box(on_tile, i, PITCH - 1 - i, 1, 1, LOSS_HATCH);
+		paint_box(on_tile, i, PITCH - 1 - i, 1, 1, theme->hatch);
 	cairo_destroy(on_tile);
 	cairo_set_source_surface(cr, tile, 0, 0);
 	cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_REPEAT);
@@ -72,15 +92,15 @@ void paint_alert(cairo_t *cr, enum style style, double x, double y, double radiu
 	cairo_close_path(cr);
 	cairo_set_line_width(cr, 2);
 	cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
-	paint_colour(cr, PAPER);
+	paint_colour(cr, theme->paper);
 	cairo_stroke_preserve(cr);
-	paint_colour(cr, alert_colours[style]);
+	paint_colour(cr, theme->alerts[style]);
 	cairo_fill(cr);
 }
 
 void paint_symbol(cairo_t *cr, const struct kind *kind, bool grey, double x, double y)
 {
-	u32 colour = grey ? FAINT_INK : palette[kind->colour];
+	u32 colour = grey ? theme->faint_ink : theme->palette[kind->colour];
 
 	x = round(x);
 	y = round(y);

@@ -8,26 +8,29 @@
 #include "tools/viewer/model/kind.h"
 
 /* Colours are 0xRRGGBB. */
-#define PAPER		0xffffff
-#define INK		0x222222
-#define FAINT_INK	0x5c5c5c
-#define RULE		0xdddddd
-#define STRIPE		0xf5f5f5
-#define LOSS_HATCH	0x606060
-#define WARNING_INK	0xb3300a
-#define RULER_INK	0x004488
-#define HIGHLIGHT	0xfff3c4
+struct theme {
+	u32 paper, ink, faint_ink;
+	u32 rule, stripe, hatch;
+	u32 warning, ruler, highlight;
+	u32 palette[COLOURS];
+	u32 alerts[ALERT_KINDS];
+};
+
+extern const struct theme light_theme, dark_theme;
+
+/* The one that all drawing uses. */
+extern const struct theme *theme;
 
 #define TEXT_HEIGHT	15
 #define SYMBOL_WIDTH	16
-
-extern const u32 palette[COLOURS];
 
 /* @share of @colour, and the rest paper. */
 u32 tint(u32 colour, double share);
 
 void paint_colour(cairo_t *cr, u32 colour);
 void paint_box(cairo_t *cr, double x, double y, double width, double height, u32 colour);
+void paint_wash(cairo_t *cr, double x, double y, double width, double height, u32 colour,
+		double opacity);
 void paint_hatch(cairo_t *cr);		/* fills the current path as a loss */
 
 /* These are centred on @x and @y. */

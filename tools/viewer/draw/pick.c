@@ -90,7 +90,7 @@ struct spot pick_at(const struct view *view, const struct layout *at, double x, 
 		s64 near = row + (i % 2 ? -(i + 1) / 2 : i / 2);
 		struct spot spot;
 
-		if (near < 0 || near >= at->rows)
+		if (near < 0 || near >= at->rows || at->first + near >= view->listed)
 			continue;
 		spot = mark_near(view, view->order[at->first + near], time, slack);
 		if (spot.lane && kind_is_alert(spot.lane->key.kind))

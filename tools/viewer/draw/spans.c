@@ -43,7 +43,7 @@ static void cover(const struct picture *p, const struct lane *lane, int width, f
 void draw_bars(struct plotter *t, const struct band *band, const struct lane *lane)
 {
 	u32 first = lane_find_reach(lane, t->p->view->from);
-	u32 end = lane_find(lane, view_end(t->p->view)), colour = palette[colour_of(t, lane)];
+	u32 end = lane_find(lane, view_end(t->p->view)), colour = theme->palette[colour_of(t, lane)];
 	int inset = band->height >= TALL_ROW ? MAX(band->height / 12, 1) : 0;
 	int y = band->y + inset, height = band->height - 2 * inset;
 	int width = inset ? 3 : 3 * t->p->at.cell;

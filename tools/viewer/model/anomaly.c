@@ -3,28 +3,27 @@
 #include <math.h>
 
 #include "tools/lib/stream/filter/key.h"
-#include "tools/viewer/model/walk.h"
+#include "tools/viewer/model/search.h"
 
 /* Welford's running mean and sum of squares, of values less the first: 64 bits lose nothing. */
 struct statistics {
 	long double origin;
-	bool known;
 	u64 count;
 	double mean, squares;
 };
 
 struct hunt {
-	struct anomaly *anomaly;
 	struct key *key;
-	struct statistics *rows;
+	double limit;
+	bool had_numbers;
+	struct statistics rows[];
 };
 
-static bool read_number(struct search *search, struct spot spot, bool back, long double *number)
+static bool read_number(const struct hunt *hunt, const struct item *item, long double *number)
 {
-	const struct hunt *hunt = search->context;
 	struct value value;
 
-	if (!key_read(hunt->key, walk_to(search->view->timeline, spot, back), &value))
+	if (!key_read(hunt->key, item, &value))
 		return false;
 	if (value.kind == VALUE_UNSIGNED)
 		*number = value.number;
@@ -37,64 +36,73 @@ static bool read_number(struct search *search, struct spot spot, bool back, long
 	return true;
 }
 
-static const struct statistics *statistics_of(struct search *search, size_t row)
+static void study(void *context, const struct lane *lane, const struct item *item)
 {
 	long double number;
-	const struct lane *lane = search->view->timeline->rows[row].lanes;
-	struct statistics *s = &((struct hunt *)search->context)->rows[row];
+	struct hunt *hunt = context;
+	struct statistics *s = &hunt->rows[lane->key.track];
+	double x, change;
 
-	for (; lane && !s->known; lane = lane->next) {
-		if (!view_shows(search->view, lane) || !lane_has_items(lane))
-			continue;
-		for (u32 i = 0; i < lane->count; i++) {
-			double x, change;
-
-			if (!read_number(search, (struct spot){ lane, i }, false, &number))
-				continue;
-			if (!s->count++)
-				s->origin = number;
-			x = (double)(number - s->origin);
-			change = x - s->mean;
-			s->mean += change / (double)s->count;
-			s->squares += change * (x - s->mean);
-		}
-	}
-	s->known = true;
-	return s;
+	if (!read_number(hunt, item, &number))
+		return;
+	hunt->had_numbers = true;
+	if (!s->count++)
+		s->origin = number;
+	x = (double)(number - s->origin);
+	change = x - s->mean;
+	s->mean += change / (double)s->count;
+	s->squares += change * (x - s->mean);
 }
 
-static bool is_anomaly(struct search *search, struct spot spot)
+/* An event with no number, or on a track whose numbers are all the same, is 0 deviations out. */
+static struct anomaly measure(const struct hunt *hunt, const struct lane *lane,
+			      const struct item *item)
 {
 	long double number;
-	struct anomaly *anomaly = ((struct hunt *)search->context)->anomaly;
-	const struct statistics *s;
-	double deviation, distance;
+	const struct statistics *s = &hunt->rows[lane->key.track];
 
-	if (!read_number(search, spot, search->backwards, &number))
-		return false;
-	anomaly->numeric = true;
-	s = statistics_of(search, spot.lane->key.track);
-	deviation = sqrt(s->squares / (double)s->count);
-	distance = fabs((double)(number - s->origin) - s->mean);
-	if (!(distance > anomaly->limit * deviation))
-		return false;
-	anomaly->value = (double)number;
-	anomaly->mean = (double)(s->origin + s->mean);
-	anomaly->deviations = distance / deviation;
-	return true;
+	if (!(s->squares > 0) || !read_number(hunt, item, &number))
+		return (struct anomaly){};
+	return (struct anomaly){
+		.value = (double)number,
+		.deviations = fabs((double)(number - s->origin) - s->mean) /
+			      sqrt(s->squares / (double)s->count),
+		.mean = (double)(s->origin + s->mean),
+	};
 }
 
-struct spot search_anomaly(const struct view *view, struct anomaly *anomaly, bool backwards,
-			   char **error)
+static bool is_anomaly(void *hunt, const struct lane *lane, const struct item *item)
 {
-	struct hunt hunt = { anomaly, key_open(anomaly->field, stream_foreign_types(view->timeline->stream), error), NULL };
-	struct spot found = {};
+	return measure(hunt, lane, item).deviations > ((struct hunt *)hunt)->limit;
+}
 
-	if (!hunt.key)
-		return found;
-	hunt.rows = g_new0(struct statistics, view->timeline->row_count);
-	found = search_lanes(&(struct search){ view, backwards, search_has_items, is_anomaly, &hunt });
-	g_free(hunt.rows);
-	key_close(hunt.key);
-	return found;
+static void release(void *hunt)
+{
+	key_close(((struct hunt *)hunt)->key);
+	g_free(hunt);
+}
+
+struct search *search_anomalies(const struct view *view, const char *field, double limit,
+				char **error)
+{
+	static const struct quest quest = { lane_has_events, study, is_anomaly, release };
+	struct key *key = key_open(field, stream_foreign_types(view->timeline->stream), error);
+	struct hunt *hunt;
+
+	if (!key)
+		return NULL;
+	hunt = g_malloc0(sizeof(*hunt) + view->timeline->row_count * sizeof(*hunt->rows));
+	hunt->key = key;
+	hunt->limit = limit;
+	return search_new(view, &quest, hunt);
+}
+
+bool anomalies_had_numbers(const struct search *search)
+{
+	return ((const struct hunt *)search->context)->had_numbers;
+}
+
+struct anomaly anomaly_at(const struct search *search, struct spot spot)
+{
+	return measure(search->context, spot.lane, spot_item(search->timeline, spot));
 }

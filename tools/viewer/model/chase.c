@@ -1,8 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Bringing up the tracks that have something in common with the selected event. */
+/* Finding the events that have a value in common with the selected one. */
 #include "tools/lib/stream/filter/key.h"
 #include "tools/lib/util/util.h"
-#include "tools/viewer/model/walk.h"
+#include "tools/viewer/model/search.h"
+
+struct chase {
+	struct key *key;
+	struct value value;
+	u8 *bytes;		/* the value's own copy, if it has any */
+};
 
 static bool has_bytes(const struct value *value)
 {
@@ -17,60 +23,40 @@ static bool same_value(const struct value *a, const struct value *b)
 	return (a->kind == VALUE_REAL) == (b->kind == VALUE_REAL) && a->number == b->number;
 }
 
-static bool lane_has_value(struct timeline *timeline, const struct lane *lane, struct key *key,
-			   const struct value *wanted)
+static bool has_value(void *context, G_GNUC_UNUSED const struct lane *lane, const struct item *item)
 {
+	struct chase *chase = context;
 	struct value value;
 
-	for (u32 i = 0; lane_has_items(lane) && i < lane->count; i++)
-		if (key_read(key, walk_to(timeline, (struct spot){ lane, i }, false), &value) &&
-		    same_value(&value, wanted))
-			return true;
-	return false;
+	return key_read(chase->key, item, &value) && same_value(&value, &chase->value);
 }
 
-/* With no @key, by the selected kind. */
-static void chase(struct view *view, struct key *key, const struct value *value)
+static void release(void *context)
 {
-	struct timeline *timeline = view->timeline;
-	bool *wanted = g_new0(bool, timeline->row_count);
+	struct chase *chase = context;
 
-	for (u32 i = 0; i < timeline->lanes.count; i++) {
-		const struct lane *lane = table_at(&timeline->lanes, i);
-
-		if (wanted[lane->key.track] || !view_shows(view, lane))
-			continue;
-		wanted[lane->key.track] = key ? lane_has_value(timeline, lane, key, value) :
-						lane->key.kind == view->selected.lane->key.kind;
-	}
-	view_chase(view, wanted);
-	g_free(wanted);
+	key_close(chase->key);
+	g_free(chase->bytes);
+	g_free(chase);
 }
 
-bool search_chase(struct view *view, const char *field, char **error)
+struct search *search_value(const struct view *view, const char *field, char **error)
 {
-	g_autofree void *bytes = NULL;
-	const struct item *item;
-	struct value value;
-	struct key *key;
+	static const struct quest quest = { lane_has_events, NULL, has_value, release };
+	struct key *key = key_open(field, stream_foreign_types(view->timeline->stream), error);
+	const struct item *item = spot_item(view->timeline, view->selected);
+	struct chase chase = { .key = key };
 
-	if (!field) {
-		chase(view, NULL, NULL);
-		return true;
-	}
-	key = key_open(field, stream_foreign_types(view->timeline->stream), error);
 	if (!key)
-		return false;
-	item = spot_item(view->timeline, view->selected);
-	if (item && key_read(key, item, &value)) {
-		if (has_bytes(&value)) {
-			bytes = g_memdup2(value.bytes, value.len);
-			value.bytes = bytes;
-		}
-		chase(view, key, &value);
-	} else {
+		return NULL;
+	if (!item || !key_read(key, item, &chase.value)) {
 		*error = xasprintf("the selected event has no %s", field);
+		key_close(key);
+		return NULL;
 	}
-	key_close(key);
-	return !*error;
+	if (has_bytes(&chase.value)) {
+		chase.bytes = g_memdup2(chase.value.bytes, chase.value.len);
+		chase.value.bytes = chase.bytes;
+	}
+	return search_new(view, &quest, g_memdup2(&chase, sizeof(chase)));
 }

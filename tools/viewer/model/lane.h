@@ -56,6 +56,11 @@ static inline s64 lane_reach(const struct lane *lane, u32 index)
 	return lane->reach ? lane->reach[index] : lane->extents[index].end;
 }
 
+static inline bool same_spot(struct spot a, struct spot b)
+{
+	return a.lane == b.lane && (!a.lane || a.index == b.index);
+}
+
 static inline s64 spot_time(struct spot spot)
 {
 	return spot.lane->marks[spot.index].time;

@@ -2,117 +2,195 @@
 #include <stdint.h>
 
 #include "tools/lib/stream/filter/filter.h"
-#include "tools/lib/util/times.h"
-#include "tools/viewer/model/walk.h"
+#include "tools/viewer/model/search.h"
 
-static bool precedes(struct spot a, struct spot b)
+#define VISITS_AT_ONCE	100000
+#define WORD_BITS	64
+
+struct search *search_new(const struct view *view, const struct quest *quest, void *context)
 {
-	if (spot_time(a) != spot_time(b))
-		return spot_time(a) < spot_time(b);
-	return a.lane == b.lane ? a.index < b.index : a.lane->number < b.lane->number;
+	struct search *search = g_new(struct search, 1);
+
+	*search = (struct search){ quest, context, view->timeline, view_lanes(view, quest->wants),
+				   .studying = quest->study };
+	search->bits = g_new(u64 *, search->lanes->len);
+	for (u32 i = 0; i < search->lanes->len; i++) {
+		const struct lane *lane = search->lanes->pdata[i];
+
+		search->bits[i] = g_new0(u64, lane->count / WORD_BITS + 1);
+		search->work += (quest->study ? 2ULL : 1ULL) * lane->count;
+	}
+	return search;
 }
 
-/* The first index to look at. Going backwards it may wrap round, past the lane's count. */
-static u32 start_in(const struct search *search, const struct lane *lane)
+void search_free(struct search *search)
 {
-	const struct view *view = search->view;
-	struct spot from = view->selected;
-
-	if (!from.lane)
-		return search->backwards ? lane_find(lane, view_end(view)) - 1 :
-					   lane_find(lane, view->from);
-	if (from.lane == lane)
-		return search->backwards ? from.index - 1 : from.index + 1;
-	return lane_find(lane, time_add(spot_time(from), lane->number < from.lane->number)) -
-	       search->backwards;
+	if (!search)
+		return;
+	if (search->quest->release)
+		search->quest->release(search->context);
+	for (u32 i = 0; i < search->lanes->len; i++)
+		g_free(search->bits[i]);
+	g_free(search->bits);
+	g_ptr_array_unref(search->lanes);
+	g_free(search);
 }
 
-/* Moves @at along its lane until @limit, and into @best if it matches before that does. */
-static void advance(struct search *search, struct spot *at, s64 limit, struct spot *best)
+static void visit(struct search *search, struct spot spot)
 {
-	bool back = search->backwards;
+	const struct quest *quest = search->quest;
+	const struct item *item = quest->test ? spot_item(search->timeline, spot) : NULL;
 
-	for (; at->index < at->lane->count; at->index += back ? -1 : 1) {
-		if (back ? spot_time(*at) < limit : spot_time(*at) > limit)
-			return;
-		if (best->lane && precedes(*at, *best) == back)
-			return;
-		if (!search->matches || search->matches(search, *at))
-			*best = *at;
+	if (search->studying) {
+		quest->study(search->context, spot.lane, item);
+	} else if (!quest->test || quest->test(search->context, spot.lane, item)) {
+		search->bits[search->lane][spot.index / WORD_BITS] |= 1ULL << spot.index % WORD_BITS;
+		search->matches++;
 	}
 }
 
-/* All lanes move on together, by a time that doubles, so a near match costs little. */
-struct spot search_lanes(struct search *search)
+bool search_advance(struct search *search)
 {
-	struct spot *walks = g_new(struct spot, search->view->timeline->lanes.count);
-	const struct view *view = search->view;
-	const struct timeline *timeline = view->timeline;
-	s64 limit = search->backwards ? view_end(view) : view->from;
-	s64 step = time_sub(timeline->last, timeline->first) / 4096 + 1;
+	u64 stop = MIN(search->done + VISITS_AT_ONCE, search->work);
+
+	for (; search->done < stop; search->done++) {
+		struct spot spot = { search->lanes->pdata[search->lane], search->index };
+
+		spot_prefetch(search->timeline, spot);
+		visit(search, spot);
+		if (++search->index < spot.lane->count)
+			continue;
+		search->index = 0;
+		if (++search->lane == search->lanes->len) {
+			search->lane = 0;
+			search->studying = false;
+		}
+	}
+	return search->done == search->work;
+}
+
+bool search_fits(const struct search *search, const struct view *view)
+{
+	g_autoptr(GPtrArray) lanes = view_lanes(view, search->quest->wants);
+
+	return lanes->len == search->lanes->len &&
+	       (!lanes->len || !memcmp(lanes->pdata, search->lanes->pdata, lanes->len * sizeof(void *)));
+}
+
+/* The first bit that is set from @index on, or from it back; @count or more if there is none. */
+static u32 find_bit(const u64 *bits, u32 count, u32 index, bool backwards)
+{
+	while (index < count && !(bits[index / WORD_BITS] >> index % WORD_BITS & 1)) {
+		if (!bits[index / WORD_BITS])
+			index = index / WORD_BITS * WORD_BITS + (backwards ? 0 : WORD_BITS - 1);
+		index += backwards ? -1 : 1;
+	}
+	return index;
+}
+
+static struct spot match_from(const struct search *search, struct cut cut, bool backwards)
+{
 	struct spot best = {};
-	u32 count = 0;
 
-	if (view->selected.lane)
-		limit = spot_time(view->selected);
-	for (u32 i = 0; i < timeline->lanes.count; i++) {
-		const struct lane *lane = table_at(&timeline->lanes, i);
+	for (u32 i = 0; i < search->lanes->len; i++) {
+		const struct lane *lane = search->lanes->pdata[i];
+		struct spot spot = { lane, find_bit(search->bits[i], lane->count,
+						    lane_rank(lane, cut) - backwards, backwards) };
 
-		if (view_shows(view, lane) && search->lane_wanted(search, lane))
-			walks[count++] = (struct spot){ lane, start_in(search, lane) };
+		if (spot.index < lane->count && (!best.lane || spot_precedes(spot, best) != backwards))
+			best = spot;
 	}
-	do {
-		limit = search->backwards ? time_sub(limit, step) : time_add(limit, step);
-		step = time_add(step, step);
-		for (u32 i = 0; i < count; i++)
-			advance(search, &walks[i], limit, &best);
-	} while (!best.lane && (search->backwards ? limit > MAX(timeline->first, -INT64_MAX) :
-						    limit < timeline->last));
-	g_free(walks);
 	return best;
 }
 
-bool search_has_items(G_GNUC_UNUSED struct search *search, const struct lane *lane)
+static u64 matches_before(const struct search *search, struct cut cut)
 {
-	return lane_has_items(lane);
-}
+	u64 count = 0;
 
-static bool is_trouble(G_GNUC_UNUSED struct search *search, const struct lane *lane)
-{
-	return lane->key.kind->style <= STYLE_LOSS;
-}
+	for (u32 i = 0; i < search->lanes->len; i++) {
+		u32 end = lane_rank(search->lanes->pdata[i], cut);
+		const u64 *bits = search->bits[i];
 
-static bool passes_filter(struct search *search, struct spot spot)
-{
-	return filter_match(search->context,
-			    walk_to(search->view->timeline, spot, search->backwards));
-}
-
-struct spot search_filter(const struct view *view, const char *filter, bool backwards, char **error)
-{
-	struct search search = { view, backwards, is_trouble, NULL, NULL };
-	struct spot found = {};
-
-	if (!filter[strspn(filter, " \t")])
-		return search_lanes(&search);
-	search.lane_wanted = search_has_items;
-	search.matches = passes_filter;
-	search.context = filter_compile(filter, stream_foreign_types(view->timeline->stream), error);
-	if (search.context) {
-		found = search_lanes(&search);
-		filter_free(search.context);
+		for (u32 word = 0; word < end / WORD_BITS; word++)
+			count += __builtin_popcountll(bits[word]);
+		count += __builtin_popcountll(bits[end / WORD_BITS] & ((1ULL << end % WORD_BITS) - 1));
 	}
-	return found;
+	return count;
 }
 
-static bool on_selected_track(struct search *search, const struct lane *lane)
+static struct cut start_of(const struct view *view, bool backwards)
 {
-	const struct lane *selected = search->view->selected.lane;
+	if (view->selected.lane)
+		return backwards ? cut_before(view->selected) : cut_after(view->selected);
+	return cut_at(backwards ? view_end(view) : view->from);
+}
 
-	return !selected || selected->key.track == lane->key.track;
+struct match search_next(const struct search *search, const struct view *view, bool backwards)
+{
+	struct match match = { .spot = match_from(search, start_of(view, backwards), backwards) };
+
+	match.wrapped = !match.spot.lane;
+	if (match.wrapped)
+		match.spot = match_from(search, cut_at(backwards ? INT64_MAX : -INT64_MAX), backwards);
+	if (match.spot.lane)
+		match.number = matches_before(search, cut_after(match.spot));
+	return match;
+}
+
+void search_chase(const struct search *search, struct view *view)
+{
+	g_autofree bool *wanted = g_new0(bool, view->timeline->row_count);
+
+	for (u32 i = 0; i < search->lanes->len; i++) {
+		const struct lane *lane = search->lanes->pdata[i];
+
+		if (find_bit(search->bits[i], lane->count, 0, false) < lane->count)
+			wanted[lane->key.track] = true;
+	}
+	view_chase(view, wanted);
 }
 
 struct spot search_neighbour(const struct view *view, bool backwards)
 {
-	return search_lanes(&(struct search){ view, backwards, on_selected_track, NULL, NULL });
+	g_autoptr(GPtrArray) lanes = view_lanes(view, NULL);
+	const struct lane *selected = view->selected.lane;
+	struct walk walk;
+	struct spot found;
+	u32 kept = 0;
+
+	for (u32 i = 0; i < lanes->len; i++)
+		if (!selected || ((struct lane *)lanes->pdata[i])->key.track == selected->key.track)
+			lanes->pdata[kept++] = lanes->pdata[i];
+	g_ptr_array_set_size(lanes, (int)kept);
+	walk_start(&walk, lanes, start_of(view, backwards), backwards);
+	found = walk_next(&walk);
+	walk_end(&walk);
+	return found;
+}
+
+static bool is_trouble(const struct lane *lane)
+{
+	return lane->key.kind->style <= STYLE_LOSS;
+}
+
+static bool passes(void *filter, G_GNUC_UNUSED const struct lane *lane, const struct item *item)
+{
+	return filter_match(filter, item);
+}
+
+static void release_filter(void *filter)
+{
+	filter_free(filter);
+}
+
+struct search *search_filter(const struct view *view, const char *text, char **error)
+{
+	static const struct quest trouble = { .wants = is_trouble };
+	static const struct quest filtered = { lane_has_events, NULL, passes, release_filter };
+	struct filter *filter;
+
+	if (!text[strspn(text, " \t")])
+		return search_new(view, &trouble, NULL);
+	filter = filter_compile(text, stream_foreign_types(view->timeline->stream), error);
+	return filter ? search_new(view, &filtered, filter) : NULL;
 }

@@ -7,6 +7,7 @@
 #define HEAD		"fieldtrace snapshots"
 #define VERSION		1
 #define FILE_MAX	(64 << 20)
+#define BYTE_ORDER_MARK	"\xef\xbb\xbf"
 
 #define refuse(error, ...)							\
 	g_set_error(error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_INVALID_VALUE, __VA_ARGS__)
@@ -27,17 +28,27 @@ static void put_view(GKeyFile *file, const char *group, const struct view *view)
 {
 	g_autoptr(GPtrArray) chased = g_ptr_array_new();
 	g_autoptr(GPtrArray) hidden = g_ptr_array_new();
+	g_autoptr(GPtrArray) hidden_tracks = g_ptr_array_new();
 	const struct timeline *timeline = view->timeline;
 	struct spot spot = view->selected;
 
 	g_key_file_set_int64(file, group, "from", view->from);
 	g_key_file_set_int64(file, group, "to", view_end(view));
-	g_key_file_set_string(file, group, "top", timeline->rows[view->order[view->top]].name);
+	if (view->listed)
+		g_key_file_set_string(file, group, "top", timeline->rows[view->order[view->top]].name);
 	g_key_file_set_int64(file, group, "rows", view->rows);
 	g_key_file_set_boolean(file, group, "colour-by-track", view->by_track);
-	for (u32 i = 0; i < view->chased; i++)
-		g_ptr_array_add(chased, timeline->rows[view->order[i]].name);
+	g_key_file_set_boolean(file, group, "axis-by-clock", view->by_clock);
+	if (view->words)
+		g_key_file_set_string(file, group, "track-filter", view->words);
+	for (u32 i = 0; i < timeline->row_count; i++) {
+		if (view->choices[i].chased)
+			g_ptr_array_add(chased, timeline->rows[i].name);
+		if (view->choices[i].hidden)
+			g_ptr_array_add(hidden_tracks, timeline->rows[i].name);
+	}
 	put_list(file, group, "chased", chased);
+	put_list(file, group, "hidden-tracks", hidden_tracks);
 	for (u32 i = 0; i < timeline->kinds.all->len; i++)
 		if (view->hidden[i])
 			g_ptr_array_add(hidden, kind_at(&timeline->kinds, i)->name);
@@ -89,6 +100,17 @@ static s64 get_number(struct loader *loader, const char *key)
 	return g_key_file_get_int64(loader->file, loader->group, key, &loader->error);
 }
 
+static bool get_flag(struct loader *loader, const char *key)
+{
+	return g_key_file_get_boolean(loader->file, loader->group, key, NULL);
+}
+
+static char **get_list(struct loader *loader, const char *key)
+{
+	return g_key_file_get_string_list(loader->file, loader->group, key, NULL, NULL) ?:
+	       g_new0(char *, 1);
+}
+
 static const struct row *get_row(struct loader *loader, const char *key)
 {
 	g_autofree char *name = g_key_file_get_string(loader->file, loader->group, key, NULL);
@@ -96,42 +118,48 @@ static const struct row *get_row(struct loader *loader, const char *key)
 	return name ? g_hash_table_lookup(loader->rows, name) : NULL;
 }
 
+/* What @view says of the row called @name; NULL if the timeline has none. */
+static struct choice *choice_of(struct loader *loader, struct view *view, const char *name)
+{
+	const struct row *row = g_hash_table_lookup(loader->rows, name);
+
+	return row ? &view->choices[row - loader->timeline->rows] : NULL;
+}
+
 static void get_tracks(struct loader *loader, struct view *view)
 {
-	g_auto(GStrv) names = g_key_file_get_string_list(loader->file, loader->group, "chased",
-							 NULL, NULL);
-	const struct timeline *timeline = loader->timeline;
-	bool *wanted = g_new0(bool, timeline->row_count);
+	g_autofree char *words = g_key_file_get_string(loader->file, loader->group, "track-filter",
+						       NULL);
+	g_auto(GStrv) chased = get_list(loader, "chased");
+	g_auto(GStrv) hidden = get_list(loader, "hidden-tracks");
 	const struct row *top = get_row(loader, "top");
 	s64 rows = has(loader, "rows") ? get_number(loader, "rows") : 0;
+	u32 place;
 
-	for (char **name = names; name && *name; name++) {
-		const struct row *row = g_hash_table_lookup(loader->rows, *name);
-
-		if (row)
-			wanted[row - timeline->rows] = true;
-	}
-	view_chase(view, wanted);
-	while (top && &timeline->rows[view->order[view->top]] != top)
-		view->top++;
-	view->rows = CLAMP(rows, 0, timeline->row_count);
-	g_free(wanted);
+	for (char **name = chased; *name; name++)
+		if (choice_of(loader, view, *name))
+			choice_of(loader, view, *name)->chased = true;
+	for (char **name = hidden; *name; name++)
+		if (choice_of(loader, view, *name))
+			choice_of(loader, view, *name)->hidden = true;
+	view_filter_tracks(view, words);
+	place = top ? view->choices[top - loader->timeline->rows].place : NOWHERE;
+	view->top = place == NOWHERE ? 0 : place;
+	view->rows = CLAMP(rows, 0, loader->timeline->row_count);
 }
 
 static void get_kinds(struct loader *loader, struct view *view)
 {
-	g_auto(GStrv) names = g_key_file_get_string_list(loader->file, loader->group, "hidden",
-							 NULL, NULL);
+	g_auto(GStrv) names = get_list(loader, "hidden");
 
-	for (char **name = names; name && *name; name++) {
+	for (char **name = names; *name; name++) {
 		const struct kind *kind = g_hash_table_lookup(loader->timeline->kinds.by_name,
 							      *name);
 
 		if (kind && kind->count)
 			view->hidden[kind->number] = true;
 	}
-	view->by_track = g_key_file_get_boolean(loader->file, loader->group, "colour-by-track",
-						NULL);
+	view->by_track = get_flag(loader, "colour-by-track");
 }
 
 static void get_selection(struct loader *loader, struct view *view)
@@ -162,6 +190,7 @@ static struct view *get_view(struct loader *loader)
 	get_tracks(loader, view);
 	get_kinds(loader, view);
 	get_selection(loader, view);
+	view->by_clock = get_flag(loader, "axis-by-clock");
 	view->measuring = has(loader, "ruler-from");
 	if (view->measuring) {
 		view->ruler[0] = get_number(loader, "ruler-from");
@@ -170,22 +199,32 @@ static struct view *get_view(struct loader *loader)
 	return view;
 }
 
+/* Editors and mail add a byte order mark and spaces at the ends of lines, which GLib would keep. */
+static char *tidy(const char *text)
+{
+	g_auto(GStrv) lines = g_strsplit(text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? 3 : 0),
+					 "\n", 0);
+
+	for (char **line = lines; *line; line++)
+		g_strchomp(*line);
+	return g_strjoinv("\n", lines);
+}
+
 static bool open_file(GKeyFile *file, const char *path, GError **error)
 {
 	g_autofree char *text = NULL;
+	g_autofree char *tidied = NULL;
 	GStatBuf status;
 	int version = 0;
-	size_t len, mark;
 
 	if (!g_stat(path, &status) && (!S_ISREG(status.st_mode) || status.st_size > FILE_MAX)) {
 		refuse(error, "not a file of snapshots");
 		return false;
 	}
-	if (!g_file_get_contents(path, &text, &len, error))
+	if (!g_file_get_contents(path, &text, NULL, error))
 		return false;
-	/* Some editors begin a file with a byte order mark. */
-	mark = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
-	if (g_key_file_load_from_data(file, text + mark, len - mark, G_KEY_FILE_NONE, NULL))
+	tidied = tidy(text);
+	if (g_key_file_load_from_data(file, tidied, strlen(tidied), G_KEY_FILE_NONE, NULL))
 		version = g_key_file_get_integer(file, HEAD, "version", NULL);
 	if (version < 1)
 		refuse(error, "not a file of snapshots");
@@ -196,7 +235,7 @@ static bool open_file(GKeyFile *file, const char *path, GError **error)
 
 static GPtrArray *load(struct timeline *timeline, const char *path, GError **error)
 {
-	g_autoptr(GHashTable) rows = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GKeyFile) file = g_key_file_new();
 	g_autoptr(GPtrArray) views = snapshots_new();
 	g_auto(GStrv) groups = NULL;
@@ -204,8 +243,12 @@ static GPtrArray *load(struct timeline *timeline, const char *path, GError **err
 
 	if (!open_file(file, path, error))
 		return NULL;
+	/* A g2 track's name can end in a space, which tidy() takes off. */
 	for (u32 i = 0; i < timeline->row_count; i++)
-		g_hash_table_insert(rows, timeline->rows[i].name, &timeline->rows[i]);
+		g_hash_table_insert(rows, g_strchomp(g_strdup(timeline->rows[i].name)),
+				    &timeline->rows[i]);
+	for (u32 i = 0; i < timeline->row_count; i++)
+		g_hash_table_insert(rows, g_strdup(timeline->rows[i].name), &timeline->rows[i]);
 	groups = g_key_file_get_groups(file, NULL);
 	for (char **group = groups; *group && !loader.error; group++) {
 		loader.group = *group;

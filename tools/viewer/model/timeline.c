@@ -4,7 +4,6 @@
 #include "tools/lib/util/times.h"
 #include "tools/lib/util/util.h"
 #include "tools/viewer/model/timeline.h"
-#include "tools/viewer/model/units.h"
 
 struct lane *timeline_lane(struct timeline *timeline, u32 track, struct kind *kind)
 {
@@ -121,18 +120,4 @@ const struct item *spot_item(struct timeline *timeline, struct spot spot)
 	unflatten(&timeline->item, store_get(&timeline->store, ref), spot_end(spot),
 		  timeline->sources);
 	return &timeline->item;
-}
-
-char *spot_text(struct timeline *timeline, struct spot spot)
-{
-	const struct item *item = spot_item(timeline, spot);
-	char start[TIME_TEXT_MAX], end[TIME_TEXT_MAX], length[UNITS_TEXT_MAX];
-	static char line[ITEM_LINE_MAX];
-
-	if (item)
-		return g_strndup(line, item_put_line(line, item) - line);
-	*time_put(start, spot_time(spot)) = 0;
-	*time_put(end, spot_end(spot)) = 0;
-	return g_strdup_printf("%s to %s %s: %s", start, end, spot.lane->key.kind->name,
-			       duration_text(length, time_sub(spot_end(spot), spot_time(spot))));
 }

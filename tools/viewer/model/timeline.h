@@ -68,7 +68,4 @@ void timeline_free(struct timeline *timeline);
 /* NULL for a bar. It lasts until the next call. */
 const struct item *spot_item(struct timeline *timeline, struct spot spot);
 
-/* The line that "report" prints, or a bar's times. The caller frees it. */
-char *spot_text(struct timeline *timeline, struct spot spot);
-
 #endif

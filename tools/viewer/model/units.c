@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <glib.h>
 #include <stdio.h>
 
 #include "tools/lib/util/times.h"
@@ -16,6 +17,16 @@ s64 unit_for(s64 time)
 const char *unit_name(s64 unit)
 {
 	return unit == 1 ? "ns" : unit == 1000 ? "µs" : unit == 1000000 ? "ms" : "s";
+}
+
+s64 round_up_125(s64 least)
+{
+	s64 power = 1;
+
+	least = MIN(least, 1LL << 59);
+	while (least / power >= 10)
+		power *= 10;
+	return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
 char *scaled_text(char *text, s64 time, s64 unit)
@@ -38,6 +49,16 @@ char *duration_text(char *text, s64 time)
 	s64 unit = unit_for(time);
 
 	sprintf(text + strlen(scaled_text(text, time, unit)), " %s", unit_name(unit));
+	return text;
+}
+
+char *seconds_text(char *text, s64 time, s64 step)
+{
+	char *end = time_put(text, time);
+
+	for (s64 digit = 10; digit <= MIN(step, NSEC_PER_SEC); digit *= 10)
+		end--;
+	end[end[-1] == '.' ? -1 : 0] = 0;
 	return text;
 }
 

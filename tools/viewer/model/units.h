@@ -11,11 +11,17 @@
 s64 unit_for(s64 time);
 const char *unit_name(s64 unit);
 
+/* The least of 1, 2, 5, 10, 20 and so on that is no less than @least. */
+s64 round_up_125(s64 least);
+
 /* @time in @unit, exactly and with no needless zeros: "1.25". */
 char *scaled_text(char *text, s64 time, s64 unit);
 
 /* The same in its own unit: "1.25 ms". */
 char *duration_text(char *text, s64 time);
+
+/* The start of a time as "report" prints it, with the decimals that tell @step apart. */
+char *seconds_text(char *text, s64 time, s64 step);
 
 /* To three figures. */
 char *rough_duration_text(char *text, double time);

@@ -21,22 +21,83 @@ static int compare_rows(const void *a, const void *b, void *context)
 	return strverscmp(x->name, y->name);
 }
 
-void view_chase(struct view *view, const bool *wanted)
+static bool is_listed(const struct view *view, u32 row, char **words)
+{
+	for (; *words; words++)
+		if (!strcasestr(view->timeline->rows[row].name, *words))
+			return false;
+	return !view->choices[row].hidden;
+}
+
+static void list_rows(struct view *view, const u32 *sorted, bool chased)
+{
+	g_auto(GStrv) words = g_strsplit_set(view->words ?: "", " \t", 0);
+
+	for (u32 i = 0; i < view->timeline->row_count; i++) {
+		struct choice *choice = &view->choices[sorted[i]];
+
+		if (choice->chased != chased)
+			continue;
+		choice->place = is_listed(view, sorted[i], words) ? view->listed++ : NOWHERE;
+		if (choice->place != NOWHERE)
+			view->order[choice->place] = sorted[i];
+	}
+}
+
+void view_arrange(struct view *view)
 {
 	g_autofree u32 *sorted = g_new(u32, view->timeline->row_count);
-	u32 count = view->timeline->row_count, placed = 0;
+	u32 top = view->top < view->listed ? view->order[view->top] : NOWHERE;
 
-	for (u32 i = 0; i < count; i++)
+	for (u32 i = 0; i < view->timeline->row_count; i++)
 		sorted[i] = i;
-	g_qsort_with_data(sorted, count, sizeof(*sorted), compare_rows, view->timeline);
-	for (u32 i = 0; wanted && i < count; i++)
-		if (wanted[sorted[i]])
-			view->order[placed++] = sorted[i];
-	view->chased = placed;
-	for (u32 i = 0; i < count; i++)
-		if (!wanted || !wanted[sorted[i]])
-			view->order[placed++] = sorted[i];
+	g_qsort_with_data(sorted, view->timeline->row_count, sizeof(*sorted), compare_rows,
+			  view->timeline);
+	view->listed = 0;
+	list_rows(view, sorted, true);
+	view->chased = view->listed;
+	list_rows(view, sorted, false);
+	if (top != NOWHERE && view->choices[top].place != NOWHERE)
+		view->top = view->choices[top].place;
+	else if (view->top >= view->listed)
+		view->top = 0;
+}
+
+void view_chase(struct view *view, const bool *wanted)
+{
+	for (u32 i = 0; i < view->timeline->row_count; i++)
+		view->choices[i].chased = wanted && wanted[i];
+	view_arrange(view);
 	view->top = 0;
+}
+
+void view_chase_kind(struct view *view, const struct kind *kind)
+{
+	g_autofree bool *wanted = g_new0(bool, view->timeline->row_count);
+	const struct lane *lane;
+
+	for_each_entry(lane, &view->timeline->lanes)
+		wanted[lane->key.track] |= lane->key.kind == kind;
+	view_chase(view, wanted);
+}
+
+void view_filter_tracks(struct view *view, const char *words)
+{
+	g_free(view->words);
+	view->words = words && *words ? g_strdup(words) : NULL;
+	view_arrange(view);
+}
+
+GPtrArray *view_lanes(const struct view *view, bool (*wanted)(const struct lane *lane))
+{
+	GPtrArray *lanes = g_ptr_array_new();
+	struct lane *lane;
+
+	for_each_entry(lane, &view->timeline->lanes)
+		if (lane->count && view_shows(view, lane) && (!wanted || wanted(lane)) &&
+		    view->choices[lane->key.track].place != NOWHERE)
+			g_ptr_array_add(lanes, lane);
+	return lanes;
 }
 
 struct view *view_new(struct timeline *timeline)
@@ -44,9 +105,10 @@ struct view *view_new(struct timeline *timeline)
 	struct view *view = g_new0(struct view, 1);
 
 	view->timeline = timeline;
+	view->choices = g_new0(struct choice, timeline->row_count);
 	view->order = g_new(u32, timeline->row_count);
 	view->hidden = g_new0(bool, timeline->kinds.all->len);
-	view_chase(view, NULL);
+	view_arrange(view);
 	view_fit(view);
 	return view;
 }
@@ -54,14 +116,19 @@ struct view *view_new(struct timeline *timeline)
 struct view *view_copy(const struct view *view)
 {
 	struct view *copy = g_memdup2(view, sizeof(*view));
+	u32 rows = view->timeline->row_count;
 
-	copy->order = g_memdup2(view->order, view->timeline->row_count * sizeof(u32));
+	copy->choices = g_memdup2(view->choices, rows * sizeof(*view->choices));
+	copy->words = g_strdup(view->words);
+	copy->order = g_memdup2(view->order, rows * sizeof(*view->order));
 	copy->hidden = g_memdup2(view->hidden, view->timeline->kinds.all->len * sizeof(bool));
 	return copy;
 }
 
 void view_free(struct view *view)
 {
+	g_free(view->choices);
+	g_free(view->words);
 	g_free(view->order);
 	g_free(view->hidden);
 	g_free(view);
@@ -117,16 +184,29 @@ void view_pan(struct view *view, double screens)
 	view_set_times(view, from, time_add(from, view->span));
 }
 
+/* Lists @row, at the cost of the filter on tracks if need be, and scrolls to it. */
+static void show_row(struct view *view, u32 row, u32 rows)
+{
+	struct choice *choice = &view->choices[row];
+
+	if (choice->hidden) {
+		choice->hidden = false;
+		view_arrange(view);
+	}
+	if (choice->place == NOWHERE)
+		view_filter_tracks(view, NULL);
+	if (choice->place < view->top || choice->place >= view->top + rows)
+		view->top = MIN(choice->place - MIN(choice->place, rows / 2),
+				view->listed - CLAMP(rows, 1, view->listed));
+}
+
 void view_go_to(struct view *view, struct spot spot, u32 rows)
 {
 	s64 time = spot_time(spot), from = time_sub(time, view->span / 2);
-	u32 place = 0;
 
 	view->selected = spot;
+	view->hidden[spot.lane->key.kind->number] = false;
 	if (time < view_time_at(view, 0.01) || time > view_time_at(view, 0.99))
 		view_set_times(view, from, time_add(from, view->span));
-	while (view->order[place] != spot.lane->key.track)
-		place++;
-	if (place < view->top || place >= view->top + rows)
-		view->top = MIN(place - MIN(place, rows / 2), view->timeline->row_count - rows);
+	show_row(view, spot.lane->key.track, rows);
 }

@@ -5,15 +5,29 @@
 
 #include "tools/viewer/model/timeline.h"
 
+/* The place of a row that is not listed. */
+#define NOWHERE	(~0U)
+
+/* What a view says of one row. */
+struct choice {
+	bool hidden;
+	bool chased;		/* a chase brought it to the top */
+	u32 place;		/* in the order, or NOWHERE */
+};
+
 struct view {
 	struct timeline *timeline;
 	s64 from, span;
-	u32 *order;		/* rows, from the top */
-	u32 chased;		/* how many at the top a chase brought there */
+	struct choice *choices;	/* by the number of the row */
+	char *words;		/* that a listed row's name must hold; or NULL */
+	u32 *order;		/* the rows that are listed, from the top */
+	u32 listed;
+	u32 chased;		/* how many of them a chase brought to the top */
 	u32 top;		/* the place in order of the first row shown */
 	u32 rows;		/* how many are shown; 0 for as many as can be labelled */
 	bool *hidden;		/* by the number of the kind */
 	bool by_track;		/* colours tell tracks apart, and not kinds */
+	bool by_clock;		/* the axis has the times that "report" prints */
 	struct spot selected;
 	bool measuring;
 	s64 ruler[2];
@@ -30,11 +44,21 @@ void view_fit(struct view *view);
 void view_zoom(struct view *view, s64 about, double factor);
 void view_pan(struct view *view, double screens);
 
-/* Selects @spot and brings it into a view that has room for @rows. */
+/* Selects @spot, unhides it, and brings it into a view that has room for @rows. */
 void view_go_to(struct view *view, struct spot spot, u32 rows);
 
 /* Brings the rows for which @wanted is set, by number, to the top; NULL undoes that. */
 void view_chase(struct view *view, const bool *wanted);
+void view_chase_kind(struct view *view, const struct kind *kind);
+
+/* Lists only the rows whose names hold each of @words, in any case. */
+void view_filter_tracks(struct view *view, const char *words);
+
+/* After a change to the choices. The top row stays if it can. */
+void view_arrange(struct view *view);
+
+/* The lanes that are not hidden, on listed rows, that @wanted takes; all of them if it is NULL. */
+GPtrArray *view_lanes(const struct view *view, bool (*wanted)(const struct lane *lane));
 
 /* The time at @share of the way across. */
 s64 view_time_at(const struct view *view, double share);
@@ -47,6 +71,20 @@ static inline s64 view_end(const struct view *view)
 static inline bool view_shows(const struct view *view, const struct lane *lane)
 {
 	return !view->hidden[lane->key.kind->number];
+}
+
+static inline bool lane_has_events(const struct lane *lane)
+{
+	return lane->key.kind->style != STYLE_BAR;
+}
+
+/* One who goes along a lane will soon want the items after @spot. */
+static inline void spot_prefetch(const struct timeline *timeline, struct spot spot)
+{
+	enum { AHEAD = 8 };
+
+	if (spot.index + AHEAD < spot.lane->count)
+		store_prefetch(&timeline->store, spot.lane->marks[spot.index + AHEAD].ref);
 }
 
 #endif

@@ -1,39 +1,55 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What searches share: going through many lanes in the order of time. */
+/*
+ * The marks of many lanes as one sequence. It is ordered by time, then by the
+ * number of the lane, then by the place in the lane. Each function takes its
+ * lanes as an array, in the order of their numbers.
+ */
 #ifndef FIELDTRACE_VIEWER_WALK_H
 #define FIELDTRACE_VIEWER_WALK_H
 
-#include "tools/viewer/model/search.h"
+#include "tools/lib/util/heap.h"
+#include "tools/viewer/model/lane.h"
 
-#define PREFETCH	8
-
-struct search {
-	const struct view *view;
-	bool backwards;
-	bool (*lane_wanted)(struct search *search, const struct lane *lane);
-	bool (*matches)(struct search *search, struct spot spot);	/* NULL: all do */
-	void *context;
+/* A place between two marks of that sequence. */
+struct cut {
+	s64 time;
+	struct spot next;	/* orders it among the marks at its time; with none, it is first */
 };
 
-/* A walk along a lane will soon want the items on either side. */
-static inline const struct item *walk_to(struct timeline *timeline, struct spot spot, bool backwards)
+static inline struct cut cut_at(s64 time)
 {
-	u32 ahead = backwards ? spot.index - PREFETCH : spot.index + PREFETCH;
-
-	if (ahead < spot.lane->count)
-		store_prefetch(&timeline->store, spot.lane->marks[ahead].ref);
-	return spot_item(timeline, spot);
+	return (struct cut){ .time = time };
 }
 
-/* The first match, or none. */
-struct spot search_lanes(struct search *search);
-
-static inline bool lane_has_items(const struct lane *lane)
+static inline struct cut cut_before(struct spot spot)
 {
-	return lane->key.kind->style != STYLE_BAR;
+	return (struct cut){ spot_time(spot), spot };
 }
 
-/* The same, as a lane_wanted. */
-bool search_has_items(struct search *search, const struct lane *lane);
+static inline struct cut cut_after(struct spot spot)
+{
+	return (struct cut){ spot_time(spot), { spot.lane, spot.index + 1 } };
+}
+
+bool spot_precedes(struct spot a, struct spot b);
+
+/* How many marks come before @cut: in one lane, and in all of @lanes. */
+u32 lane_rank(const struct lane *lane, struct cut cut);
+u64 lanes_rank(const GPtrArray *lanes, struct cut cut);
+
+/* The cut that has @rank marks before it, or the end if there are not so many. */
+struct cut lanes_cut(const GPtrArray *lanes, u64 rank);
+
+struct walk {
+	struct heap heap;
+	struct spot *next;	/* in each lane */
+	bool backwards;
+};
+
+void walk_start(struct walk *walk, const GPtrArray *lanes, struct cut from, bool backwards);
+
+/* The next mark, or none at the end. */
+struct spot walk_next(struct walk *walk);
+void walk_end(struct walk *walk);
 
 #endif

@@ -7,13 +7,15 @@
 #include "tools/viewer/window/window.h"
 
 /* Setting a bar lays the window out and draws it again, so it is done only for a change. */
-static void set_scroll_bar(GtkAdjustment *bar, double value, double upper, double page)
+void set_scroll_bar(struct window *w, GtkAdjustment *bar, double value, double upper, double page)
 {
+	w->syncing = true;
 	if (gtk_adjustment_get_page_size(bar) != page || gtk_adjustment_get_upper(bar) != upper)
 		gtk_adjustment_configure(bar, value, 0, upper, MAX(page / 10, upper > 1), page,
 					 page);
 	else
 		gtk_adjustment_set_value(bar, value);
+	w->syncing = false;
 }
 
 static void sync_scroll_bars(struct window *w)
@@ -21,11 +23,9 @@ static void sync_scroll_bars(struct window *w)
 	struct view whole = *w->view;
 
 	view_fit(&whole);
-	w->syncing = true;
-	set_scroll_bar(w->times, (double)(w->view->from - whole.from) / (double)whole.span, 1,
+	set_scroll_bar(w, w->times, (double)(w->view->from - whole.from) / (double)whole.span, 1,
 		       (double)w->view->span / (double)whole.span);
-	set_scroll_bar(w->tracks, w->at.first, w->timeline->row_count, w->at.rows);
-	w->syncing = false;
+	set_scroll_bar(w, w->tracks, w->at.first, w->view->listed, w->at.rows);
 }
 
 /* Drawn here and sent whole, since thousands of small requests are slow on a remote display. */
@@ -57,7 +57,7 @@ static gboolean on_draw(GtkWidget *canvas, cairo_t *cr, struct window *w)
 
 void canvas_scroll_to(struct window *w, s64 top)
 {
-	w->view->top = CLAMP(top, 0, w->timeline->row_count - w->at.rows);
+	w->view->top = CLAMP(top, 0, w->view->listed - MIN(w->at.rows, w->view->listed));
 }
 
 static void on_scroll_bar(GtkAdjustment *bar, struct window *w)
@@ -158,13 +158,26 @@ static gboolean on_release(G_GNUC_UNUSED GtkWidget *canvas, GdkEventButton *even
 	return GDK_EVENT_STOP;
 }
 
+static gboolean on_hover(G_GNUC_UNUSED GtkWidget *canvas, int x, int y, gboolean by_key,
+			 GtkTooltip *tip, struct window *w)
+{
+	return !by_key && w->at.width && w->drag == DRAG_NONE &&
+	       window_tell_of(w, pick_at(w->view, &w->at, x, y), tip);
+}
+
+void wheel_turns(const GdkEventScroll *event, double *right, double *down)
+{
+	*down = (event->direction == GDK_SCROLL_DOWN) - (event->direction == GDK_SCROLL_UP);
+	*right = (event->direction == GDK_SCROLL_RIGHT) - (event->direction == GDK_SCROLL_LEFT);
+	if (event->direction == GDK_SCROLL_SMOOTH)
+		gdk_event_get_scroll_deltas((const GdkEvent *)event, right, down);
+}
+
 static gboolean on_wheel(G_GNUC_UNUSED GtkWidget *canvas, GdkEventScroll *event, struct window *w)
 {
-	double down = (event->direction == GDK_SCROLL_DOWN) - (event->direction == GDK_SCROLL_UP);
-	double right = (event->direction == GDK_SCROLL_RIGHT) - (event->direction == GDK_SCROLL_LEFT);
+	double right, down;
 
-	if (event->direction == GDK_SCROLL_SMOOTH)
-		gdk_event_get_scroll_deltas((GdkEvent *)event, &right, &down);
+	wheel_turns(event, &right, &down);
 	if (event->state & GDK_CONTROL_MASK) {
 		view_zoom(w->view, time_at(w, event->x), pow(1.5, down));
 	} else if (event->state & GDK_SHIFT_MASK) {
@@ -191,7 +204,8 @@ GtkWidget *canvas_new(struct window *w)
 	GtkGrid *grid = GTK_GRID(gtk_grid_new());
 
 	w->canvas = g_object_new(GTK_TYPE_DRAWING_AREA, "can-focus", true, "expand", true,
-				 "width-request", 300, "height-request", 140, NULL);
+				 "has-tooltip", true, "width-request", 300, "height-request", 140,
+				 NULL);
 	gtk_widget_add_events(w->canvas, GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK |
 			      GDK_BUTTON_MOTION_MASK | GDK_SCROLL_MASK | GDK_SMOOTH_SCROLL_MASK);
 	g_signal_connect(w->canvas, "draw", G_CALLBACK(on_draw), w);
@@ -199,6 +213,7 @@ GtkWidget *canvas_new(struct window *w)
 	g_signal_connect(w->canvas, "motion-notify-event", G_CALLBACK(on_motion), w);
 	g_signal_connect(w->canvas, "button-release-event", G_CALLBACK(on_release), w);
 	g_signal_connect(w->canvas, "scroll-event", G_CALLBACK(on_wheel), w);
+	g_signal_connect(w->canvas, "query-tooltip", G_CALLBACK(on_hover), w);
 	gtk_grid_attach(grid, w->canvas, 0, 0, 1, 1);
 	gtk_grid_attach(grid, scroll_bar_new(w, GTK_ORIENTATION_VERTICAL, &w->tracks), 1, 0, 1, 1);
 	gtk_grid_attach(grid, scroll_bar_new(w, GTK_ORIENTATION_HORIZONTAL, &w->times), 0, 1, 1, 1);

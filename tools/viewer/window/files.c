@@ -19,6 +19,7 @@ void act_snapshot(struct window *w, G_GNUC_UNUSED int way)
 	}
 	g_ptr_array_add(w->snapshots, view_copy(w->view));
 	w->snapshot = w->snapshots->len - 1;
+	w->unsaved = true;
 	window_say(w, "Took snapshot %u", w->snapshots->len);
 }
 
@@ -44,8 +45,8 @@ void act_drop_snapshot(struct window *w, G_GNUC_UNUSED int way)
 	w->snapshot = MAX(w->snapshot ?: w->snapshots->len, 1) - 1;
 }
 
-/* With a @name to suggest, a file to write. NULL if none is chosen. */
-static char *choose_file(struct window *w, const char *title, const char *name)
+/* With a @name to suggest, for a file to write. */
+static GtkWidget *chooser_new(struct window *w, const char *title, const char *name)
 {
 	g_autofree char *here = g_get_current_dir();
 	GtkWidget *dialog = gtk_file_chooser_dialog_new(title, GTK_WINDOW(w->frame),
@@ -54,15 +55,23 @@ static char *choose_file(struct window *w, const char *title, const char *name)
 							"_Cancel", GTK_RESPONSE_CANCEL,
 							name ? "_Save" : "_Open", GTK_RESPONSE_OK, NULL);
 	GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
-	char *path = NULL;
 
 	gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_OK);
 	gtk_file_chooser_set_do_overwrite_confirmation(chooser, true);
 	gtk_file_chooser_set_current_folder(chooser, here);
 	if (name)
 		gtk_file_chooser_set_current_name(chooser, name);
+	return dialog;
+}
+
+/* NULL if none is chosen. */
+static char *choose_file(struct window *w, const char *title, const char *name)
+{
+	GtkWidget *dialog = chooser_new(w, title, name);
+	char *path = NULL;
+
 	if (gtk_dialog_run(GTK_DIALOG(dialog)) == GTK_RESPONSE_OK)
-		path = gtk_file_chooser_get_filename(chooser);
+		path = gtk_file_chooser_get_filename(GTK_FILE_CHOOSER(dialog));
 	gtk_widget_destroy(dialog);
 	return path;
 }
@@ -97,6 +106,28 @@ void act_save(struct window *w, int way)
 	}
 	window_say(w, "Snapshots saved to %s: %u", path, w->snapshots->len);
 	remember_path(w, path);
+	w->unsaved = false;
+}
+
+/* Whether the ring may be emptied. If it has views that no file has, the user is asked. */
+static bool may_drop_snapshots(struct window *w)
+{
+	GtkWidget *dialog;
+	int answer;
+
+	if (!w->unsaved || !w->snapshots->len)
+		return true;
+	dialog = gtk_message_dialog_new(GTK_WINDOW(w->frame), GTK_DIALOG_MODAL, GTK_MESSAGE_QUESTION,
+					GTK_BUTTONS_NONE, "Save the snapshots first?");
+	gtk_window_set_title(GTK_WINDOW(dialog), "Unsaved snapshots");
+	gtk_dialog_add_buttons(GTK_DIALOG(dialog), "_Discard", GTK_RESPONSE_NO, "_Cancel",
+			       GTK_RESPONSE_CANCEL, "_Save", GTK_RESPONSE_YES, NULL);
+	gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_YES);
+	answer = gtk_dialog_run(GTK_DIALOG(dialog));
+	gtk_widget_destroy(dialog);
+	if (answer == GTK_RESPONSE_YES)
+		act_save(w, 1);
+	return answer == GTK_RESPONSE_NO || !w->unsaved;
 }
 
 void window_load_snapshots(struct window *w, const char *path)
@@ -113,28 +144,65 @@ void window_load_snapshots(struct window *w, const char *path)
 	}
 	g_ptr_array_unref(w->snapshots);
 	w->snapshots = views;
+	w->unsaved = false;
 	show_snapshot(w, 0);
 	remember_path(w, path);
 }
 
 void act_load(struct window *w, int way)
 {
-	g_autofree char *path = snapshot_file(w, way, "Load snapshots", NULL);
+	g_autofree char *path = NULL;
 
+	if (may_drop_snapshots(w))
+		path = snapshot_file(w, way, "Load snapshots", NULL);
 	if (path)
 		window_load_snapshots(w, path);
+}
+
+void act_open(struct window *w, G_GNUC_UNUSED int way)
+{
+	GPtrArray *paths;
+	GtkWidget *dialog;
+	GSList *chosen = NULL;
+
+	if (!may_drop_snapshots(w))
+		return;
+	dialog = chooser_new(w, "Open traces or captures", NULL);
+	gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(dialog), true);
+	if (gtk_dialog_run(GTK_DIALOG(dialog)) == GTK_RESPONSE_OK)
+		chosen = gtk_file_chooser_get_filenames(GTK_FILE_CHOOSER(dialog));
+	gtk_widget_destroy(dialog);
+	if (!chosen)
+		return;
+	paths = g_ptr_array_new();
+	for (const GSList *each = chosen; each; each = each->next)
+		g_ptr_array_add(paths, each->data);
+	g_ptr_array_add(paths, NULL);
+	g_slist_free(chosen);
+	window_open(w, (char **)g_ptr_array_free(paths, false));
+}
+
+void act_quit(struct window *w, G_GNUC_UNUSED int way)
+{
+	if (may_drop_snapshots(w))
+		gtk_main_quit();
 }
 
 void act_print(struct window *w, G_GNUC_UNUSED int way)
 {
 	g_autoptr(GError) error = NULL;
 	g_autofree char *path = choose_file(w, "Print to PDF, SVG or PNG", "timeline.pdf");
+	const struct theme *on_screen = theme;
 	struct view shown = *w->view;
 
 	shown.rows = w->at.rows;
 	if (!path)
 		return;
-	if (print_view(&shown, path, gtk_widget_get_allocated_width(w->canvas), 0, &error))
+	/* Paper is light, whatever the screen is. */
+	theme = w->options->theme ?: &light_theme;
+	print_view(&shown, path, gtk_widget_get_allocated_width(w->canvas), 0, &error);
+	theme = on_screen;
+	if (!error)
 		window_say(w, "Printed to %s", path);
 	else
 		window_say(w, "%s", error->message);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "tools/lib/util/escape.h"
+#include "tools/viewer/model/words.h"
 #include "tools/viewer/window/window.h"
 
 #define TRACKS_MAX	100
@@ -48,12 +49,49 @@ static void put_kinds(struct window *w)
 
 static void put_texts(struct window *w)
 {
-	g_autofree char *line = NULL;
+	g_autofree char *line = w->view->selected.lane ? spot_text(w->timeline, w->view->selected) : NULL;
 
-	g_object_get(gtk_text_view_get_buffer(GTK_TEXT_VIEW(w->line)), "text", &line, NULL);
-	put_string(",\"line\":", line);
+	put_string(",\"line\":", line ?: "");
 	put_string(",\"errors\":", w->timeline->errors ?: "");
 	put_string(",\"message\":", gtk_label_get_text(GTK_LABEL(w->message)));
+	put_string(",\"hovered\":", w->hovered ?: "");
+}
+
+static void put_list(struct window *w)
+{
+	GtkWidget *area;
+	int height;
+	u32 count;
+	const struct spot *lines = list_lines(w, &count, &area, &height);
+
+	printf(",\"list\":[");
+	for (u32 i = 0; i < count; i++) {
+		g_autofree char *line = spot_text(w->timeline, lines[i]);
+
+		put_string(i ? "," : "", line);
+	}
+	putchar(']');
+	put_box("list_box", area, (GdkRectangle){ 0, height, gtk_widget_get_allocated_width(area), height });
+}
+
+static gboolean put_field(GtkTreeModel *model, GtkTreePath *path, GtkTreeIter *iter, void *count)
+{
+	g_autofree char *name = NULL;
+	g_autofree char *value = NULL;
+
+	gtk_tree_model_get(model, iter, 0, &name, 1, &value, -1);
+	put_string((*(int *)count)++ ? ",[" : "[", name);
+	put_string(",", value);
+	printf(",%d]", gtk_tree_path_get_depth(path));
+	return false;
+}
+
+static void put_fields(struct window *w)
+{
+	printf(",\"fields\":[");
+	gtk_tree_model_foreach(gtk_tree_view_get_model(GTK_TREE_VIEW(w->field_tree)), put_field,
+			       &(int){ 0 });
+	putchar(']');
 }
 
 static void begin(struct window *w)
@@ -83,16 +121,21 @@ void log_picture(struct window *w, gint64 took)
 
 	if (!w->options->log)
 		return;
+	/* Input has not been dealt with until the search that it started has ended. */
+	if (!w->inquiry.idle)
+		w->redraws = w->redraws_asked;
 	begin(w);
 	printf(",\"draw_ms\":%.2f,\"redraws\":%u", (double)took / 1000, w->redraws);
 	printf(",\"from\":%lld,\"to\":%lld,\"top\":%u,\"rows\":%u", view->from,
 	       view_end(view), at->first, at->rows);
+	printf(",\"tracks\":[");
 	for (u32 i = 0; i < MIN(at->rows, TRACKS_MAX); i++)
-		put_string(i ? "," : ",\"tracks\":[",
-			   w->timeline->rows[view->order[at->first + i]].name);
+		put_string(i ? "," : "", w->timeline->rows[view->order[at->first + i]].name);
 	putchar(']');
 	put_kinds(w);
 	put_texts(w);
+	put_list(w);
+	put_fields(w);
 	put_box("marks_box", w->canvas, (GdkRectangle){ at->left, at->top, at->width, at->height });
 	put_first_row("kind_box", w->kind_list);
 	put_first_row("finding_box", w->finding_list);

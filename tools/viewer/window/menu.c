@@ -13,6 +13,7 @@ static action act_help;
 
 static const struct command commands[] = {
 	{ .label = "_File" },
+	{ "Open…", act_open, 1, { "<Control>o" } },
 	{ "Print to PDF, SVG or PNG…", act_print, 1, { "<Control>p" } },
 	{ "Copy the selected line", act_copy, 1, { "<Control>c" } },
 	{ "Quit", act_quit, 1, { "<Control>q" } },
@@ -30,16 +31,20 @@ static const struct command commands[] = {
 	{ "More tracks", act_track_count, 1, { "g" } },
 	{ "Summary: all tracks, or back", act_summary, 1, { "e" } },
 	{ "Colour by track, or by kind", act_colour, 1, { "c" } },
+	{ "Times by the clock, or from the start", act_clock, 1, { "i" } },
+	{ "Filter the tracks", act_focus_tracks, 1, { "<Control>t" } },
+	{ "Hide the chosen track", act_hide_track, 1, { "h" } },
+	{ "List every track again", act_hide_track, -1, { "<Shift>h" } },
 	{ "Redraw", act_redraw, 1, { "F5" } },
 	{ "Show all kinds", act_show_kinds, 1, { "<Control>a" } },
 	{ "Hide all kinds", act_show_kinds, -1, { "<Control><Shift>a" } },
 	{ .label = "_Search" },
-	{ "Type a filter", act_focus, 1, { "<Control>f", "slash" } },
+	{ "Type a filter", act_focus_search, 1, { "<Control>f", "slash" } },
 	{ "Next match", act_find, 1, { "n", "F3" } },
 	{ "Previous match", act_find, -1, { "<Shift>n", "<Shift>F3" } },
 	{ "Next event on the track", act_step, 1, { "Right" } },
 	{ "Previous event on the track", act_step, -1, { "Left" } },
-	{ "Type a field's name", act_focus, -1, { "<Control>e" } },
+	{ "Type a field's name", act_focus_field, 1, { "<Control>e" } },
 	{ "Next anomaly in the field", act_anomaly, 1, { "o" } },
 	{ "Previous anomaly", act_anomaly, -1, { "<Shift>o" } },
 	{ "Chase the kind of event", act_chase_kind, 1, { "k" } },
@@ -72,7 +77,7 @@ static const char *const mouse[][2] = {
 
 static void add_help(GtkGrid *grid, int place, const char *key, const char *label)
 {
-	enum { LINES = 24 };
+	enum { LINES = 22 };
 
 	gtk_grid_attach(grid, g_object_new(GTK_TYPE_LABEL, "label", key, "xalign", 1.0, "sensitive",
 					   false, NULL), place / LINES * 2, place % LINES, 1, 1);
@@ -115,11 +120,13 @@ struct binding {
 
 static void run(const struct binding *binding)
 {
+	struct window *w = binding->w;
+
 	/* Until the first picture there is no layout to move about in. */
-	if (!binding->w->at.rows)
+	if ((w->reading || !w->at.width) && binding->act != act_quit && binding->act != act_redraw)
 		return;
-	binding->act(binding->w, binding->way);
-	window_refresh(binding->w);
+	binding->act(w, binding->way);
+	window_refresh(w);
 }
 
 GtkWidget *bind_action(struct window *w, void *widget, const char *signal, action *act, int way)
@@ -127,7 +134,7 @@ GtkWidget *bind_action(struct window *w, void *widget, const char *signal, actio
 	struct binding *kept = g_new(struct binding, 1);
 
 	*kept = (struct binding){ w, act, way };
-	g_object_set_data_full(widget, "binding", kept, g_free);
+	g_object_set_data_full(widget, signal, kept, g_free);
 	g_signal_connect_swapped(widget, signal, G_CALLBACK(run), kept);
 	return widget;
 }
@@ -148,7 +155,7 @@ static gboolean on_key(GtkWindow *frame, GdkEventKey *event, struct window *w)
 		gtk_widget_grab_focus(w->canvas);
 		return GDK_EVENT_STOP;
 	}
-	if (focus == w->search && event->keyval == GDK_KEY_Return && event->state & GDK_SHIFT_MASK) {
+	if (focus && focus == w->search && event->keyval == GDK_KEY_Return && event->state & GDK_SHIFT_MASK) {
 		run(&(struct binding){ w, act_find, -1 });
 		return GDK_EVENT_STOP;
 	}

@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The event selector, which is the window's legend too, and the summary's findings. */
+/* The findings, the event selector, which is the window's legend too, and the fields. */
 #include "tools/viewer/model/units.h"
 #include "tools/viewer/window/window.h"
 
-#define SIDEBAR_WIDTH	300
+#define TEXT_SCALE	0.9
+#define WIDTH_MIN	200
+
+GtkCellRenderer *small_text_new(void)
+{
+	return g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "scale", TEXT_SCALE, "ypad", 0, NULL);
+}
 
 static u32 row_number(GtkTreeModel *model, GtkTreeIter *iter)
 {
@@ -22,7 +28,7 @@ static void set_symbol(struct window *w, GtkCellRenderer *cell, const struct kin
 
 	cairo_surface_set_device_scale(image, scale, scale);
 	cr = cairo_create(image);
-	paint_box(cr, 0, 0, size, size, PAPER);
+	paint_box(cr, 0, 0, size, size, theme->paper);
 	paint_symbol(cr, kind, w->view->by_track, size / 2.0, size / 2.0);
 	cairo_destroy(cr);
 	g_object_set(cell, "surface", image, NULL);
@@ -73,20 +79,10 @@ static void fill_finding(GtkTreeViewColumn *column G_GNUC_UNUSED, GtkCellRendere
 	g_object_set(cell, "markup", text ?: "<i>None.</i>", NULL);
 }
 
-/* A list would keep Home, the arrows and the page keys for itself. */
-static void done_with_list(struct window *w)
-{
-	g_autoptr(GdkEvent) event = gtk_get_current_event();
-
-	if (event && event->type != GDK_KEY_PRESS)
-		gtk_widget_grab_focus(w->canvas);
-	window_refresh(w);
-}
-
 static void on_kind(struct window *w, GtkTreePath *path)
 {
 	w->view->hidden[*gtk_tree_path_get_indices(path)] ^= true;
-	done_with_list(w);
+	window_done_with_list(w);
 }
 
 static void on_finding(struct window *w, GtkTreePath *path)
@@ -97,15 +93,13 @@ static void on_finding(struct window *w, GtkTreePath *path)
 	if (number >= w->timeline->notes->len)
 		return;
 	note = &g_array_index(w->timeline->notes, struct note, number);
-	if (note->spot.lane) {
-		w->view->hidden[note->spot.lane->key.kind->number] = false;
+	if (note->spot.lane)
 		view_go_to(w->view, note->spot, w->at.rows);
-	}
 	window_say(w, "%s", note->text);
-	done_with_list(w);
+	window_done_with_list(w);
 }
 
-static GtkWidget *list_new(struct window *w, u32 count, GCallback on_click)
+static GtkWidget *numbers_new(struct window *w, u32 count, GCallback on_click)
 {
 	g_autoptr(GtkListStore) model = gtk_list_store_new(1, G_TYPE_UINT);
 	GtkWidget *list;
@@ -132,8 +126,7 @@ static void add_column(struct window *w, GtkWidget *list, GtkCellRenderer *cell,
 static GtkWidget *panel_new(const char *title, GtkWidget *list, GtkWidget **head)
 {
 	GtkWidget *panel = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-	GtkWidget *scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy",
-					   GTK_POLICY_NEVER, "overlay-scrolling", false, NULL);
+	GtkWidget *scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "overlay-scrolling", false, NULL);
 
 	*head = g_object_new(GTK_TYPE_BOX, "spacing", 4, "margin", 4, NULL);
 	gtk_container_add(GTK_CONTAINER(*head),
@@ -145,48 +138,80 @@ static GtkWidget *panel_new(const char *title, GtkWidget *list, GtkWidget **head
 	return panel;
 }
 
+static GtkWidget *link_new(struct window *w, const char *label, action *act, int way)
+{
+	GtkWidget *button = button_new(w, label, act, way);
+	g_autoptr(GtkCssProvider) style = gtk_css_provider_new();
+
+	gtk_css_provider_load_from_data(style, "* { min-height: 0; padding: 0 6px; }", -1, NULL);
+	gtk_style_context_add_provider(gtk_widget_get_style_context(button), GTK_STYLE_PROVIDER(style),
+				       GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+	return button;
+}
+
 static GtkWidget *selector_new(struct window *w)
 {
-	GtkWidget *list = list_new(w, w->timeline->kinds.all->len, G_CALLBACK(on_kind));
+	GtkWidget *list = numbers_new(w, w->timeline->kinds.all->len, G_CALLBACK(on_kind));
+	GtkCellRenderer *name = small_text_new(), *count = small_text_new();
 	GtkWidget *head, *panel = panel_new("<b>Events</b>", list, &head);
 
+	g_object_set(name, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
+	g_object_set(count, "xalign", 1.0, NULL);
 	gtk_tree_selection_set_mode(gtk_tree_view_get_selection(GTK_TREE_VIEW(list)),
 				    GTK_SELECTION_NONE);
-	add_column(w, list, g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "scale", 0.85, NULL),
+	add_column(w, list, g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "scale", 0.75, "ypad", 0, NULL),
 		   fill_heading, false);
 	add_column(w, list, g_object_new(GTK_TYPE_CELL_RENDERER_TOGGLE, "mode",
-					 GTK_CELL_RENDERER_MODE_INERT, NULL), fill_kind, false);
+					 GTK_CELL_RENDERER_MODE_INERT, "ypad", 0, NULL), fill_kind, false);
 	add_column(w, list, gtk_cell_renderer_pixbuf_new(), fill_kind, false);
-	add_column(w, list, g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "ellipsize",
-					 PANGO_ELLIPSIZE_MIDDLE, NULL), fill_kind, true);
-	add_column(w, list, g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "xalign", 1.0, NULL),
-		   fill_kind, false);
-	gtk_container_add(GTK_CONTAINER(head), button_new(w, "All", act_show_kinds, 1));
-	gtk_container_add(GTK_CONTAINER(head), button_new(w, "None", act_show_kinds, -1));
+	add_column(w, list, name, fill_kind, true);
+	add_column(w, list, count, fill_kind, false);
+	gtk_container_add(GTK_CONTAINER(head), link_new(w, "All", act_show_kinds, 1));
+	gtk_container_add(GTK_CONTAINER(head), link_new(w, "None", act_show_kinds, -1));
 	w->kind_list = list;
 	return panel;
 }
 
-static GtkWidget *findings_new(struct window *w)
+/* GTK wraps a cell's text only to a width that it is given. */
+static void wrap_findings(GtkWidget *list, const GdkRectangle *box, GtkCellRenderer *cell)
 {
-	u32 count = w->timeline->notes->len;
-	GtkWidget *head;
+	int width = MAX(box->width - 12, WIDTH_MIN / 2), old;
 
-	w->finding_list = list_new(w, count + (!count || count < w->timeline->findings),
-				   G_CALLBACK(on_finding));
-	add_column(w, w->finding_list,
-		   g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-				"wrap-width", SIDEBAR_WIDTH - 30, "ypad", 4, NULL),
-		   fill_finding, true);
-	return panel_new("<b>Findings</b>", w->finding_list, &head);
+	g_object_get(cell, "wrap-width", &old, NULL);
+	if (width == old)
+		return;
+	g_object_set(cell, "wrap-width", width, NULL);
+	gtk_tree_view_column_queue_resize(gtk_tree_view_get_column(GTK_TREE_VIEW(list), 0));
 }
 
-GtkWidget *sidebar_new(struct window *w)
+static GtkWidget *findings_new(struct window *w)
+{
+	GtkCellRenderer *cell = small_text_new();
+	u32 count = w->timeline->notes->len;
+	GtkWidget *head, *panel;
+
+	w->finding_list = numbers_new(w, count + (!count || count < w->timeline->findings),
+				      G_CALLBACK(on_finding));
+	g_object_set(cell, "wrap-mode", PANGO_WRAP_WORD_CHAR, "wrap-width", WIDTH_MIN, "ypad", 3, NULL);
+	add_column(w, w->finding_list, cell, fill_finding, true);
+	g_signal_connect(w->finding_list, "size-allocate", G_CALLBACK(wrap_findings), cell);
+	panel = panel_new("<b>Findings</b>", w->finding_list, &head);
+	g_object_set(gtk_widget_get_parent(w->finding_list), "hscrollbar-policy", GTK_POLICY_EXTERNAL,
+		     NULL);
+	return panel;
+}
+
+GtkWidget *sidebar_new(struct window *w, int height)
 {
 	GtkWidget *sidebar = g_object_new(GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL,
-					  "width-request", SIDEBAR_WIDTH, NULL);
+					  "width-request", WIDTH_MIN, "position", height * 3 / 10, NULL);
+	GtkWidget *lower = g_object_new(GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL,
+					"position", height * 3 / 10, NULL);
+	GtkWidget *head;
 
-	gtk_paned_pack1(GTK_PANED(sidebar), selector_new(w), true, false);
-	gtk_paned_pack2(GTK_PANED(sidebar), findings_new(w), true, false);
+	gtk_paned_pack1(GTK_PANED(sidebar), findings_new(w), false, true);
+	gtk_paned_pack2(GTK_PANED(sidebar), lower, true, true);
+	gtk_paned_pack1(GTK_PANED(lower), selector_new(w), false, true);
+	gtk_paned_pack2(GTK_PANED(lower), panel_new("<b>Fields</b>", fields_new(w), &head), true, true);
 	return sidebar;
 }
