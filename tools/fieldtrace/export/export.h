@@ -15,8 +15,12 @@ void export_perfetto(struct stream *stream, struct output *out);
 /*
  * Writes an InfiniBand packet's headers from its LRH on, or a RoCE packet's
  * from its Ethernet header on. Returns how many bytes, or 0 if too little of
- * the packet is known, and sets @wire_len to the whole packet's.
+ * the packet is known, and sets @wire_len to the whole packet's. A captured
+ * MAD follows its headers, with an ICRC that is computed anew.
  */
 size_t headers_write(u8 *to, const struct item *item, u32 *wire_len);
+
+/* Copies the first @len bytes of a MAD, at most FT_MAD_BYTES, with its keys and private data zero. */
+void mad_write_public(u8 *to, const u8 *bytes, size_t len);
 
 #endif

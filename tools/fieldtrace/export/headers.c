@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Puts a packet's headers back together, by the tables that took them apart. */
+#include <endian.h>
+
 #include "tools/fieldtrace/export/export.h"
+#include "tools/lib/stream/item/icrc.h"
 
 enum { MAC_BYTES = 12, VCRC_BYTES = 2, NEXT_HEADER_BTH = 0x1b };
 
@@ -105,6 +108,33 @@ static u8 *rebuild(u8 *p, const struct ft_event *event, const struct ft_packet_v
 		       view->ext_len < view->opcode->hlen ? view->ext_len : view->opcode->hlen);
 }
 
+static u8 *put_captured(u8 *p, const struct item *item, const struct ft_packet_view *view)
+{
+	const struct captured *captured = item->captured;
+	const struct ft_packet_rec *rec = view->bth;
+	u32 declared = ft_packet_bytes(item->event.type->kind, item->event.rec);
+	u32 len = less(declared, captured->len + FT_ICRC_BYTES);
+	size_t vcrc = item->event.type->kind == FT_KIND_IB ? VCRC_BYTES : 0;
+	const u8 *head = p;
+	u32 icrc;
+
+	p = mempcpy(p, captured->headers, captured->len);
+	if (!rec || rec->defect || rec->op != FT_OP_UD_SEND_ONLY || rec->qpn > 1)
+		return p;
+	if (len > less(captured->frame_len, captured->len))
+		len = less(captured->frame_len, captured->len);
+	if (len > FT_MAD_BYTES)
+		len = FT_MAD_BYTES;
+	mad_write_public(p, captured->headers + captured->len, len);
+	p += len;
+	if (p - head + FT_ICRC_BYTES != declared || captured->frame_len < declared)
+		return p;
+	/* Wireshark shows no MAD without its CRCs, and the old ones would tell of the secrets. */
+	icrc = htole32(icrc_of(item, head, p - head));
+	p = mempcpy(p, &icrc, sizeof(icrc));
+	return (u8 *)memset(p, 0, vcrc) + vcrc;
+}
+
 size_t headers_write(u8 *to, const struct item *item, u32 *wire_len)
 {
 	const struct captured *captured = item->captured;
@@ -119,8 +149,8 @@ size_t headers_write(u8 *to, const struct item *item, u32 *wire_len)
 		return 0;
 	memset(to, 0, 128);
 	head = is_roce ? put_ethernet(to, roce, captured) : to;
-	if (captured && captured->len < HEADERS_MAX - 128)
-		end = mempcpy(head, captured->headers, captured->len);
+	if (captured && captured->len < HEADERS_MAX - 128 - FT_MAD_BYTES)
+		end = put_captured(head, item, &view);
 	else
 		end = rebuild(head, &item->event, &view);
 	*wire_len = head - to +

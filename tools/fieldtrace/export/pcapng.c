@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Packets as pcapng, in this machine's byte order and with times in nanoseconds. */
 #include <endian.h>
+#include <stdio.h>
 
 #include <fieldtrace/version.h>
 
@@ -10,7 +11,9 @@
 #include "tools/lib/util/times.h"
 #include "tools/lib/util/util.h"
 
-#define ZEROS	"Headers only, with true lengths. Bytes that the source did not hold are zero: " \
+#define ZEROS	"Headers only, with true lengths; a capture's MADs too, with keys and private data zeroed, " \
+		"a new ICRC and a zero VCRC. " \
+		"Bytes that the source did not hold are zero: " \
 		"MAC addresses, unless it was an Ethernet capture; and from a trace, " \
 		"checksums, IP IDs and flags, flow labels, an InfiniBand GRH's class and hop limit, " \
 		"and reserved bits."
@@ -20,6 +23,8 @@ struct interface {
 		char dev[FIELDTRACE_NAME_SIZE];
 		u32 source;
 		u32 point;
+		u32 overlay;
+		u32 sampling;
 		u32 erf;
 	} key;
 	u32 number;
@@ -31,6 +36,8 @@ struct writer {
 	struct table interfaces;
 	struct interface *last;
 	u64 time;
+	const struct source *source;	/* these two are of the last packet */
+	u64 frame;
 	/* Losses wait for the next packet. */
 	u64 lost;
 	bool uncounted;
@@ -89,6 +96,25 @@ static void write_section(struct writer *writer)
 	end_block(writer, options, put_text_option(p, SHB_USERAPPL, "fieldtrace " FIELDTRACE_VERSION));
 }
 
+/* What was taken off the packets of an interface. */
+static u8 *put_wrapping(u8 *p, const struct interface *interface, const struct source *source)
+{
+	const char *mirror = source_mirror(source, interface->key.point);
+	char text[64];
+
+	if (mirror)
+		p = put_text_option(p, OPT_COMMENT, mirror);
+	if (interface->key.overlay) {
+		snprintf(text, sizeof(text), "overlay %u", interface->key.overlay - 1);
+		p = put_text_option(p, OPT_COMMENT, text);
+	}
+	if (interface->key.sampling > 1) {
+		snprintf(text, sizeof(text), "sampled: one packet in %u", interface->key.sampling);
+		p = put_text_option(p, OPT_COMMENT, text);
+	}
+	return p;
+}
+
 static struct interface *interface_get(struct writer *writer, const struct interface *wanted,
 				       const struct source *source)
 {
@@ -104,6 +130,7 @@ static struct interface *interface_get(struct writer *writer, const struct inter
 	options = put32(put_pair(p, wanted->key.erf ? LINKTYPE_ERF : LINKTYPE_ETHERNET, 0), 0);
 	p = put_option(options, IF_NAME, dev, strnlen(dev, sizeof(interface->key.dev)));
 	p = put_text_option(p, OPT_COMMENT, source->label);
+	p = put_wrapping(p, wanted, source);
 	end_block(writer, options, put_option(p, IF_TSRESOL, &(u8){ 9 }, 1));
 	return interface;
 }
@@ -143,7 +170,8 @@ static void write_packet(struct writer *writer, const struct item *item)
 {
 	const struct ft_packet_rec *rec = item->event.rec;
 	struct interface wanted = {
-		.key = { "", item->source->index, item->interface, item->event.type->kind == FT_KIND_IB },
+		.key = { "", item->source->index, item->interface, item->overlay, item->sampling,
+			 item->event.type->kind == FT_KIND_IB },
 	};
 	size_t before = wanted.key.erf ? ERF_BYTES : 0, len;
 	u8 *p, *data, *options;
@@ -159,6 +187,8 @@ static void write_packet(struct writer *writer, const struct item *item)
 		return;
 	}
 	writer->packets++;
+	writer->source = item->source;
+	writer->frame = item->frame;
 	writer->early += item->time < 0;
 	writer->zeroed += !item->captured || (!before && !item->captured->macs);
 	writer->time = item->time < 0 ? 0 : item->time;
@@ -212,7 +242,9 @@ void export_pcapng(struct stream *stream, struct output *out)
 			writer.lost += item->loss.count ?: 1;
 			writer.uncounted |= !item->loss.count;
 		} else if (!item_is_packet(item)) {
-			writer.others++;
+			/* A captured MAD's events follow its packet, which has its bytes. */
+			writer.others += item->source != writer.source || item->frame != writer.frame ||
+					 item->kind != ITEM_EVENT || !item->captured;
 		} else if (item->event.type->kind == FT_KIND_16B) {
 			writer.bypass++;
 		} else {

@@ -121,7 +121,11 @@ void feed_close(struct feed *feed)
 
 static void report_content(const struct source *source, const char *name)
 {
-	if (source->items && source->skipped)
+	if (source->iwarp)
+		warnx("%s: skipped %llu packet%s, of which at least %llu %s iWARP (RDMA over TCP), which is not decoded; Wireshark decodes it",
+		      name, source->skipped, source->skipped == 1 ? "" : "s", source->iwarp,
+		      source->iwarp == 1 ? "is" : "are");
+	else if (source->items && source->skipped)
 		warnx("%s: skipped %llu packet%s of other traffic", name, source->skipped,
 		      source->skipped == 1 ? "" : "s");
 	else if (source->skipped)

@@ -8,6 +8,7 @@ static const struct reader_kind *const readers[] = {
 	&oa_reader,
 	&cpel_reader,
 	&elog_reader,
+	&erf_reader,
 };
 
 #define MAGIC(bytes)	bytes, sizeof(bytes) - 1
@@ -29,7 +30,7 @@ static const struct {
 
 struct reader *reader_open(struct input *input)
 {
-	const char *problem = "not a trace.dat file, a pcap or pcapng capture, an OA recording or a g2 log";
+	const char *problem = "not a trace.dat file, a pcap, pcapng or ERF capture, an OA recording or a g2 log";
 	u8 head[READER_PROBE_BYTES] = {};
 	size_t len;
 

@@ -29,7 +29,7 @@ struct reader_kind {
 };
 
 extern const struct reader_kind pcap_reader, pcapng_reader, tracedat_reader, oa_reader;
-extern const struct reader_kind cpel_reader, elog_reader;
+extern const struct reader_kind cpel_reader, elog_reader, erf_reader;
 
 /* Tells the kind by content. NULL after source_fail(). */
 struct reader *reader_open(struct input *input);

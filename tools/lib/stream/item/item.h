@@ -13,7 +13,7 @@ struct source {
 	const char *label;	/* short, unlike the others, printable and with no space */
 	unsigned int index;	/* among the files, from 0 */
 	bool alone;		/* the only file, so lines need no label */
-	bool capture;		/* pcap or pcapng */
+	bool capture;		/* pcap, pcapng or ERF */
 	u32 kinds;		/* a KIND_BIT() for each that its format can hold */
 	bool any_order;		/* its reader need not sort */
 	bool interrupted;	/* a live input that Ctrl-C ended, perhaps inside a record */
@@ -21,10 +21,24 @@ struct source {
 	s64 offset;		/* already added to its items' times */
 	s64 origin;		/* where the first item of all the files is placed */
 	u64 items;		/* read so far, selected or not */
-	u64 skipped;		/* packets that are not RDMA */
+	u64 skipped;		/* packets that gave no event */
+	u64 iwarp;		/* those of them that are known to be iWARP */
+	char **mirrors;		/* the name of each that was met, for source_mirror() */
+	u32 mirror_count;
 	const char *note;	/* what else its reader wants said, or NULL */
 	char *error;		/* why it was not read to its end, or NULL */
 };
+
+/* An item's interface is this plus a number if a mirror sent it. */
+#define FIRST_MIRROR	0xffff0000
+
+/* As in "ERSPAN session 7 of 192.0.2.9"; NULL if @interface is one of the file's own. */
+static inline const char *source_mirror(const struct source *source, u32 interface)
+{
+	u32 number = interface - FIRST_MIRROR;
+
+	return number < source->mirror_count ? source->mirrors[number] : NULL;
+}
 
 enum value_kind { VALUE_UNSIGNED, VALUE_SIGNED, VALUE_REAL, VALUE_TEXT, VALUE_BYTES };
 

@@ -1,30 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What pcap and pcapng share: from a frame on some link to its items. */
+/* What pcap, pcapng and ERF share: from a frame on some link to its items. */
 #ifndef FIELDTRACE_CAPTURE_H
 #define FIELDTRACE_CAPTURE_H
 
-#include "tools/lib/stream/input/capture/formats.h"
+#include "tools/lib/stream/input/capture/sflow.h"
 #include "tools/lib/stream/input/order.h"
 #include "tools/lib/stream/input/reader.h"
+#include "tools/lib/util/table.h"
 
 /* The device of packets whose interface has no name. */
 #define CAPTURE_DEV	"capture"
 
 #define CAPTURE_KINDS	(KIND_BIT(FT_KIND_IB) | KIND_BIT(FT_KIND_ROCE) | KIND_BIT(FT_KIND_MAD) |	\
 			 KIND_BIT(FT_KIND_MAD_DETAIL))
-
-struct frame {
-	const u8 *bytes;
-	const u8 *macs;
-	u32 len;
-	u32 wire_len;
-	s64 time;
-	u32 link_type;
-	u32 interface;
-	enum direction direction;
-	u64 dropped;		/* since the frame before */
-	struct fieldtrace_port *port;	/* with its name; the rest is set here */
-};
 
 struct capture {
 	struct reader reader;
@@ -39,6 +27,9 @@ struct capture {
 	bool loss_due;
 	struct item item, loss;
 	struct captured captured;
+	struct table mirrors;
+	struct sflow sflow;
+	unsigned int sflow_depth;	/* the wrappings around its samples */
 	struct ft_record records[FT_RECORDS_PER_PACKET];
 };
 
@@ -46,6 +37,8 @@ void capture_init(struct capture *capture, struct input *input,
 		  bool (*read)(struct capture *capture));
 void capture_frame(struct capture *capture, struct frame *frame);
 void capture_dropped(struct capture *capture, u32 interface, u64 count, s64 span);
+
+void capture_close(struct reader *reader);
 
 /* For when a peek fails. Returns false, with no error if the file ended between frames. */
 bool capture_ended(struct capture *capture);

@@ -3,6 +3,8 @@
 #ifndef FIELDTRACE_CAPTURE_FORMATS_H
 #define FIELDTRACE_CAPTURE_FORMATS_H
 
+#include <stdbool.h>
+
 enum {
 	LINKTYPE_ETHERNET = 1,
 	LINKTYPE_RAW = 101,
@@ -18,11 +20,22 @@ enum {
 enum {
 	ERF_BYTES = 16,
 	ERF_ETHERNET = 2,
+	ERF_COLOR_ETHERNET = 11,
+	ERF_DSM_COLOR_ETHERNET = 16,
+	ERF_COLOR_HASH_ETHERNET = 20,
 	ERF_INFINIBAND = 21,
+	ERF_PROVENANCE = 27,
 	ERF_OPA_9B = 29,
 	ERF_MORE_HEADERS = 0x80,	/* in the type */
 	ERF_VARYING_LENGTH = 0x04,	/* in the flags */
+	ERF_RESERVED_FLAGS = 0xc0,
 };
+
+static inline bool erf_is_ethernet(unsigned int type)
+{
+	return type == ERF_ETHERNET || type == ERF_COLOR_ETHERNET || type == ERF_DSM_COLOR_ETHERNET ||
+	       type == ERF_COLOR_HASH_ETHERNET;
+}
 
 enum {
 	BLOCK_INTERFACE = 1,

@@ -280,7 +280,7 @@ static bool pcapng_read(struct capture *capture)
 static void pcapng_close(struct reader *reader)
 {
 	free(((struct pcapng *)reader)->interfaces);
-	free(reader);
+	capture_close(reader);
 }
 
 static struct reader *pcapng_open(struct input *input)
