@@ -50,6 +50,12 @@ static void entry_hit(unsigned long ip, unsigned long parent_ip, struct ftrace_o
 	container_of(ops, struct ft_tap, ops)->entry((void *)ft_first_argument(fregs));
 }
 
+/* Emptying a filter frees it. ftrace_free_filter() is not exported before 6.2. */
+static void free_filter(struct ftrace_ops *ops)
+{
+	ftrace_set_filter(ops, NULL, 0, 1);
+}
+
 static int attach_entry(struct ft_tap *tap)
 {
 	unsigned long address;
@@ -64,14 +70,14 @@ static int attach_entry(struct ft_tap *tap)
 	};
 	err = ftrace_set_filter_ip(&tap->ops, address, 0, 0) ?: register_ftrace_function(&tap->ops);
 	if (err)
-		ftrace_free_filter(&tap->ops);
+		free_filter(&tap->ops);
 	return err;
 }
 
 static void detach_entry(struct ft_tap *tap)
 {
 	unregister_ftrace_function(&tap->ops);
-	ftrace_free_filter(&tap->ops);
+	free_filter(&tap->ops);
 }
 
 #else
