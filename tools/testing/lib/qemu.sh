@@ -38,7 +38,7 @@ describe_machine()
 	      -append "$options $append")
 	# QEMU 7.2 leaves garbage in the flags after cmpxchg16b, and an interrupt
 	# just then crashes the guest.
-	qemu+=(-cpu "qemu64,-cx16")
+	qemu+=(-cpu "$cpu_model,-cx16")
 	share host / ,readonly=on
 	share checkout "$top"
 	share run "$run"
@@ -72,7 +72,7 @@ resume_saved_machine()
 	local saved
 
 	saved=$kernel/machine-$({
-		echo "$cpus $memory $append"
+		echo "$cpus $cpu_model $memory $append"
 		stat -c %Y "$(command -v "${qemu[0]}")"
 		cat "$testing/guest/boot" "${BASH_SOURCE[0]}"
 	} | sha256sum | cut -c 1-12)
