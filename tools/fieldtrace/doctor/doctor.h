@@ -23,6 +23,7 @@ void check_module(void);
 void check_lockdown(void);
 void check_tracefs(void);
 void check_plugin(void);
+void check_ib_core(void);
 void check_devices(void);
 
 #endif

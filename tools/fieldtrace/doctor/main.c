@@ -103,6 +103,7 @@ int doctor_main(int argc, char **argv)
 	check_lockdown();
 	check_tracefs();
 	check_plugin();
+	check_ib_core();
 	check_devices();
 	if (problems)
 		printf("\n%u problem%s in the way of recording or of trace-cmd. fieldtrace reads files regardless.\n",
