@@ -65,9 +65,8 @@ void ft_span_end(struct fieldtrace_queue *poll, enum ft_poll_kind kind, enum ft_
 	rec.kind = kind;
 	rec.partial = poll->partial;
 	rec.cause = cause;
-	/* The clock may step back by a few nanoseconds when it is updated. */
-	rec.duration_ns = max_t(s64, end - poll->since, 0);
-	rec.lag_ns = max_t(s64, now - end, 0);
+	rec.duration_ns = ft_span_length(poll->since, end);
+	rec.lag_ns = ft_span_length(end, now);
 	rec.polls = poll->polls;
 	trace_poll_idle_end(&rec, poll->dev ?: "");
 	ft_span_clear(poll);
@@ -95,14 +94,20 @@ static noinline void end(struct fieldtrace_queue *poll, enum ft_poll_cause cause
 
 void fieldtrace_do_poll(struct fieldtrace_queue *poll, int work)
 {
-	bool open = ft_span_is_open(poll);
-
-	if (work > 0)
-		open ? end(poll, FT_POLL_WORK) : ft_span_clear(poll);
-	else if (open)
-		poll->polls++;
-	else
+	switch (ft_span_step(ft_span_is_open(poll), work)) {
+	case FT_SPAN_BUSY:
+		ft_span_clear(poll);
+		break;
+	case FT_SPAN_BEGIN:
 		begin(poll);
+		break;
+	case FT_SPAN_COUNT:
+		poll->polls++;
+		break;
+	case FT_SPAN_END:
+		end(poll, FT_POLL_WORK);
+		break;
+	}
 }
 EXPORT_SYMBOL_GPL(fieldtrace_do_poll);
 

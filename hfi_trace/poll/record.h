@@ -8,6 +8,7 @@
 #include <fieldtrace/fieldtrace.h>
 
 #include "hfi_trace/poll/fields.h"
+#include "hfi_trace/poll/rule.h"
 
 /*
  * Changes whenever tracing begins. Polls are not reported while it is off, so

@@ -120,18 +120,23 @@ static void add_poll(struct slot *slot, enum ft_poll_kind kind, const char *dev,
 	    (slot->last ? is_gap(slot->last, now) : READ_ONCE(table->settled)))
 		end_at_last_poll(slot, now);
 
-	if (!ft_span_is_open(&slot->poll) && work > 0) {
+	switch (ft_span_step(ft_span_is_open(&slot->poll), work)) {
+	case FT_SPAN_BUSY:
 		ft_span_clear(&slot->poll);
-	} else if (work > 0) {
-		ft_span_end(&slot->poll, slot->kind, FT_POLL_WORK, now, now);
-	} else if (ft_span_is_open(&slot->poll)) {
-		slot->poll.polls++;
-	} else {
+		break;
+	case FT_SPAN_BEGIN:
 		strscpy(slot->dev, dev, sizeof(slot->dev));
 		slot->kind = kind;
 		slot->poll.dev = slot->dev;
 		slot->poll.queue = number;
 		ft_span_begin(&slot->poll, kind, now);
+		break;
+	case FT_SPAN_COUNT:
+		slot->poll.polls++;
+		break;
+	case FT_SPAN_END:
+		ft_span_end(&slot->poll, slot->kind, FT_POLL_WORK, now, now);
+		break;
 	}
 	WRITE_ONCE(slot->last, now);
 }
