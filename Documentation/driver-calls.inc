@@ -425,6 +425,7 @@ Leave what is not known zero, and it is not shown.
     __u16 version;
     __u16 report_size;
     __u8 header_bits;
+    __u32 number;
   };
 
 **Members**
@@ -440,6 +441,9 @@ Leave what is not known zero, and it is not shown.
 
 ``header_bits``
   32 or 64, the width of the format's report header
+
+``number``
+  tells it from the GPU's other streams, whether open or since closed
 
 .. c:enum:: fieldtrace_oa_loss
 

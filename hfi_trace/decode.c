@@ -176,6 +176,7 @@ bool ft_scan_ethertype(struct ft_packet *p, u16 ethertype, const u8 *at, size_t 
 	p->tci = 0;
 	p->sport = 0;
 	p->len = 0;
+	p->netns = 0;
 	for (; ethertype == FT_ETHERTYPE_VLAN || ethertype == FT_ETHERTYPE_QINQ; at += 4, len -= 4) {
 		if (len < 4)
 			return false;
@@ -276,6 +277,7 @@ void ft_fill_roce(struct ft_roce_rec *rec, u8 *tail, const struct ft_packet *p)
 	rec->outer_vlan = p->outer_tci & 0xfff;
 	rec->pcp = p->tci >> 13;
 	rec->len = p->len;
+	rec->netns = p->netns;
 }
 
 /* Fills in @path's LIDs or IPv4 addresses, and returns the packet's own count of its bytes. */

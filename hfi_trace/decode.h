@@ -50,6 +50,7 @@ struct ft_packet {
 	u16 sport;
 	u16 len;
 	u32 bth_offset;			/* from head */
+	u32 netns;
 };
 
 extern const u8 ft_no_header[FT_GRH_BYTES];

@@ -104,13 +104,17 @@
 	F(r, ttl,	u8,	FT_BY_CODE, 8,	DEC,	.when = FT_HIDDEN)	\
 	F(r, len,	u16,	FT_BY_CODE, 16,	DEC)
 
+/* The inode number of the device's network namespace; 0 for the initial one, or if not known. */
+#define FT_NAMESPACE(F, P, A, r)						\
+	F(r, netns,	u32,	FT_BY_CODE, 32,	DEC)
+
 #define FT_IB_REC(F, P, A, r)							\
 	FT_BTH(F, P, A, r) FT_ORIGIN(F, P, A, r) FT_LRH(F, P, A, r)
 #define FT_16B_REC(F, P, A, r)							\
 	FT_16B_BTH(F, P, A, r) FT_ORIGIN(F, P, A, r) FT_16B(F, P, A, r)
 #define FT_ROCE_REC(F, P, A, r)							\
 	FT_BTH(F, P, A, r) FT_ORIGIN(F, P, A, r) FT_IPV4_ADDRESSES(F, P, A, r)	\
-	FT_UDP(F, P, A, r) FT_NETWORK(F, P, A, r)
+	FT_UDP(F, P, A, r) FT_NETWORK(F, P, A, r) FT_NAMESPACE(F, P, A, r)
 
 /* How all three records begin; f and b are a 16B packet's fecn and becn. */
 struct __attribute__((may_alias)) ft_packet_rec { FT_STRUCT(FT_BTH) FT_STRUCT(FT_ORIGIN) };

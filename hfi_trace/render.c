@@ -13,6 +13,7 @@ FT_FAST_GROUP(udp, NULL, FT_KEYS(struct ft_roce_rec, FT_UDP));
 FT_FAST_GROUP(network, NULL, FT_KEYS(struct ft_roce_rec, FT_NETWORK));
 FT_FAST_GROUP(hlen, NULL, FT_ROW_BITS_KEY(struct ft_opcode, hlen, hlen, 0, 8, DEC));
 FT_GROUP(port, NULL, FT_ROW_BITS_KEY(struct ft_packet_rec, port, port, 0, 8, DEC));
+FT_GROUP(namespace, NULL, FT_KEYS(struct ft_roce_rec, FT_NAMESPACE));
 FT_GROUP(defect, NULL, FT_KEYS(struct ft_packet_rec, FT_ORIGIN));
 FT_GROUP(mgmt_op, NULL,
 	 FT_ROW_BITS_KEY(struct ft_packet_rec, op, op, 0, 8, HEX2, .names = &ft_op_names));
@@ -128,6 +129,8 @@ static __always_inline void describe(const struct ft_event *event, struct ft_lin
 		ft_line_add(line, &grh, view.addresses);
 	if (rec->port > 1)
 		ft_line_add(line, &port, rec);
+	if (kind == FT_KIND_ROCE && ft_packet_netns(event))
+		ft_line_add(line, &namespace, rec);
 	if (rec->defect)
 		ft_line_add(line, &defect, rec);
 }
@@ -152,4 +155,4 @@ static __always_inline void describe(const struct ft_event *event, struct ft_lin
 PACKET_CLASS(ib, IB, &lrh, &bth, IBTA_GROUPS, &entropy, TID_GROUPS, &grh);
 PACKET_CLASS(16b, 16B, &bypass, &bypass_bth, &mgmt_op, &mgmt, &mgmt_end, IBTA_GROUPS,
 	     &deth_entropy, TID_GROUPS, &grh);
-PACKET_CLASS(roce, ROCE, &ipv4, &ipv6, &udp, &network, &bth, IBTA_GROUPS, &entropy);
+PACKET_CLASS(roce, ROCE, &ipv4, &ipv6, &udp, &network, &bth, IBTA_GROUPS, &entropy, &namespace);

@@ -124,6 +124,8 @@ void ft_tap_skb(const struct net_device *dev, unsigned int flags, const struct s
 	if (!ft_scan_ethertype(&packet, ethertype, bytes, len))
 		return;
 	add_offloaded_tag(&packet, skb);
+	if (!net_eq(dev_net(dev), &init_net))
+		packet.netns = dev_net(dev)->ns.inum;
 	if (!is_claimed(dev, &packet))
 		trace_skb(&packet, skb, offset, bytes);
 }

@@ -63,6 +63,12 @@ static inline void ft_packet_view(const struct ft_event *event, struct ft_packet
 	ft_packet_view_as(event, event->type->kind, view);
 }
 
+/* With its device's name, this says where a packet event was recorded. See FT_NAMESPACE. */
+static __always_inline u32 ft_packet_netns(const struct ft_event *event)
+{
+	return event->type->kind == FT_KIND_ROCE ? ((const struct ft_roce_rec *)event->rec)->netns : 0;
+}
+
 /* The packet's own count of its bytes, from the LRH, 16B header, GRH or IP header on. */
 static __always_inline u32 ft_packet_bytes(enum ft_kind kind, const void *rec)
 {

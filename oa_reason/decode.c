@@ -24,7 +24,9 @@ void ft_decode_oa(struct ft_oa_report_rec *rec, const struct fieldtrace_oa_strea
 	bool wide = stream->header_bits == 64;
 	u32 id;
 
-	*rec = (struct ft_oa_report_rec){ .ver = stream->version, .ctx = FT_OA_NO_CONTEXT };
+	*rec = (struct ft_oa_report_rec){
+		.ver = stream->version, .ctx = FT_OA_NO_CONTEXT, .stream = stream->number,
+	};
 	memcpy(rec->dev, stream->dev, sizeof(rec->dev));
 	if (len < (wide ? FT_OA_HEADER_MAX : FT_OA_HEADER_MAX / 2)) {
 		rec->defect = FT_OA_TRUNCATED;
@@ -50,5 +52,6 @@ void ft_decode_oa_lost(struct ft_oa_lost_rec *rec, const struct fieldtrace_oa_st
 		       enum fieldtrace_oa_loss lost)
 {
 	rec->lost = lost;
+	rec->stream = stream->number;
 	memcpy(rec->dev, stream->dev, sizeof(rec->dev));
 }

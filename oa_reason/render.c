@@ -5,7 +5,8 @@ FT_FAST_GROUP(report, NULL, FT_KEYS(struct ft_oa_report_rec, FT_OA_REPORT));
 FT_GROUP(lost, NULL, FT_KEYS(struct ft_oa_lost_rec, FT_OA_LOST));
 FT_GROUP(defect, NULL,
 	 FT_ROW_BITS_KEY(struct ft_oa_report_rec, ver, ver, 0, 16, VERSION, .names = &version_names)
-	 FT_ROW_BITS_KEY(struct ft_oa_report_rec, defect, defect, 0, 8, DEC, .names = &defect_names));
+	 FT_ROW_BITS_KEY(struct ft_oa_report_rec, defect, defect, 0, 8, DEC, .names = &defect_names)
+	 FT_ROW_BITS_KEY(struct ft_oa_report_rec, stream, stream, 0, 32, DEC, .when = FT_IF_SET));
 
 static void describe_report(const struct ft_event *event, struct ft_line *line)
 {

@@ -71,10 +71,57 @@ static unsigned int find_gpus(const char *driver)
 	return count;
 }
 
+/*
+ * An open stream is known by its file, and numbered at its first read. i915
+ * allows one stream on each OA unit, so a machine has far fewer than these.
+ */
+#define STREAMS_MAX	64
+#define BEING_NUMBERED	1UL
+
+static struct open_stream {
+	unsigned long file;	/* compared, never followed; 0 if the place is free */
+	u32 number;
+} open_streams[STREAMS_MAX];
+static atomic_t streams_seen;
+
+#define for_each_open_stream(s)	\
+	for (struct open_stream *s = open_streams; s < open_streams + STREAMS_MAX; s++)
+
+static u32 number_of(unsigned long file)
+{
+	u32 number;
+
+	for_each_open_stream(s) {
+		/* Pairs with the release below. */
+		if (smp_load_acquire(&s->file) == file)
+			return s->number;
+	}
+	number = atomic_fetch_inc(&streams_seen);
+	for_each_open_stream(s) {
+		if (!cmpxchg(&s->file, 0, BEING_NUMBERED)) {
+			s->number = number;
+			/* Whoever finds the file finds its number. */
+			smp_store_release(&s->file, file);
+			break;
+		}
+	}
+	return number;
+}
+
+/* i915_perf_release(inode, file). The next stream's file may have the same address. */
+static bool on_release(struct ft_call *call)
+{
+	for_each_open_stream(s)
+		cmpxchg(&s->file, call->args[1], 0);
+	return false;
+}
+
 static int start(void)
 {
 	unsigned int count;
 
+	memset(open_streams, 0, sizeof(open_streams));
+	atomic_set(&streams_seen, 0);
 	found.version = 0;
 	count = find_gpus("i915") ?: find_gpus("pci");
 	strscpy_pad(found.dev, count == 1 ? pci_name(first_gpu) : "i915", sizeof(found.dev));
@@ -101,6 +148,9 @@ static void on_read(const struct ft_call *call, long len)
 	const u8 __user *buffer = (const u8 __user *)call->args[1];
 	struct fieldtrace_oa_stream stream = found;
 
+	if (len <= 0)
+		return;
+	stream.number = number_of(call->args[0]);
 	stream.version = READ_ONCE(oa_version) ?: found.version;
 	for (long at = 0; at < len;) {
 		u8 record[FT_I915_RECORD_PEEK] = {};
@@ -119,6 +169,7 @@ static void on_read(const struct ft_call *call, long len)
 }
 
 static struct ft_tap taps[] = {
+	FT_RETURN_TAP(i915, i915_perf_release, on_release, NULL, FT_READS_KERNEL),
 	FT_RETURN_TAP(i915, i915_perf_read, is_unclaimed, on_read, FT_READS_KERNEL),
 };
 

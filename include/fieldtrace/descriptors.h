@@ -75,12 +75,14 @@ struct fieldtrace_mad_path {
  * @version: the graphics version times 100, such as 1255; 0 if not known
  * @report_size: bytes in one report of the stream's format
  * @header_bits: 32 or 64, the width of the format's report header
+ * @number: tells it from the GPU's other streams, whether open or since closed
  */
 struct fieldtrace_oa_stream {
 	char dev[FIELDTRACE_NAME_SIZE];
 	__u16 version;
 	__u16 report_size;
 	__u8 header_bits;
+	__u32 number;
 };
 
 /**

@@ -30,7 +30,7 @@
 struct request {
 	const char *dev;
 	unsigned int flags;
-	u32 port, split, skb, slid, dlid, sqpn, ver, bits, size, queue, work;
+	u32 port, split, skb, slid, dlid, sqpn, ver, bits, size, stream, queue, work;
 	u8 *bytes;
 	size_t len;
 };
@@ -112,6 +112,7 @@ static int replay_oa(const struct request *r, int what)
 {
 	struct fieldtrace_oa_stream stream = {
 		.version = r->ver, .report_size = r->size, .header_bits = r->bits,
+		.number = r->stream,
 	};
 
 	if (strscpy_pad(stream.dev, r->dev, sizeof(stream.dev)) < 0)
@@ -171,7 +172,7 @@ static const struct {
 	size_t offset;
 } numbers[] = {
 	NUMBER(port), NUMBER(split), NUMBER(skb), NUMBER(slid), NUMBER(dlid), NUMBER(sqpn),
-	NUMBER(ver), NUMBER(bits), NUMBER(size), NUMBER(queue), NUMBER(work),
+	NUMBER(ver), NUMBER(bits), NUMBER(size), NUMBER(stream), NUMBER(queue), NUMBER(work),
 };
 
 /* The bytes get a buffer of their exact size, so that KASAN sees a read past them. */

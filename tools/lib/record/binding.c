@@ -19,7 +19,7 @@ struct ft_binding {
 	struct ft_layout layout;
 	enum ft_order order;
 	size_t least_size;
-	/* If the file's layout is our own, where it starts; else 0. */
+	/* If the file's layout is our own, but for members added at its end, where it starts; else 0. */
 	unsigned int copy_from;
 	unsigned int copy_len;
 	struct ft_place tail;
@@ -61,12 +61,15 @@ static void plan_copy(struct ft_binding *binding)
 
 	if ((binding->order == FT_BIG) != FT_BIG_ENDIAN)
 		return;
-	for (; member->name; member++, place++) {
+	for (; member->name && place->size; member++, place++) {
 		if (place->offset != start + member->offset || place->size != member->size ||
 		    place->dynamic || member->big)
 			return;
 		binding->copy_len = member->offset + member->size;
 	}
+	for (; member->name; member++, place++)
+		if (place->size)
+			return;
 	binding->copy_from = start;
 }
 
@@ -132,6 +135,13 @@ static __always_inline int copy_array(const struct ft_binding *binding,
 	return (int)len;
 }
 
+static void copy_members(const struct ft_binding *binding, const u8 *data, u8 *rec)
+{
+	memcpy(rec, data + binding->copy_from, binding->copy_len);
+	if (binding->copy_len < binding->layout.size)
+		memset(rec + binding->copy_len, 0, binding->layout.size - binding->copy_len);
+}
+
 static bool unpack_members(const struct ft_binding *binding, const u8 *data, size_t size, u8 *rec)
 {
 	const struct ft_place *place = binding->places;
@@ -168,7 +178,7 @@ bool ft_unpack(const struct ft_binding *binding, const void *data, size_t size,
 		return false;
 
 	if (likely(binding->copy_from))
-		memcpy(&record->detail, (const u8 *)data + binding->copy_from, binding->copy_len);
+		copy_members(binding, data, (u8 *)&record->detail);
 	else if (!unpack_members(binding, data, size, (u8 *)&record->detail))
 		return false;
 	ft_record_set(record, binding->type, tail_len);

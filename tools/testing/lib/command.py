@@ -32,6 +32,12 @@ def rows(*arguments, without=(), **options):
             for line in lines("--format", "json", *arguments, **options)]
 
 
+def track_names(path):
+    """The timeline's tracks, as the Perfetto export names them."""
+    return [event["args"]["name"] for event in json.loads(output("export", "-F", "perfetto", path))["traceEvents"]
+            if event["name"] == "thread_name"]
+
+
 def save(name, data):
     (WORK / name).write_bytes(data)
     return WORK / name

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Stands in for i915, under its name: a read of debugfs' i915_stream goes through
- * a function named as the driver's, and returns what was last written there.
+ * a function named as the driver's, and takes what was last written there. Each
+ * open file is a stream.
  */
 #include <linux/debugfs.h>
 #include <linux/module.h>
@@ -13,6 +14,7 @@ MODULE_PARM_DESC(pci_id, "make the guest's host bridge pass for the Intel GPU of
 
 static u8 records[16384];
 static size_t records_len;
+static loff_t taken;
 static struct dentry *stream;
 static struct pci_dev *bridge;
 static u32 bridge_class = PCI_CLASS_DISPLAY_VGA << 8;
@@ -21,7 +23,12 @@ static ssize_t i915_perf_read(struct file *file, char __user *buffer, size_t len
 {
 	if (!records_len)
 		return -EIO;
-	return simple_read_from_buffer(buffer, len, pos, records, records_len);
+	return simple_read_from_buffer(buffer, len, &taken, records, records_len);
+}
+
+static int i915_perf_release(struct inode *inode, struct file *file)
+{
+	return 0;
 }
 
 static ssize_t stream_write(struct file *file, const char __user *buffer, size_t len, loff_t *pos)
@@ -29,11 +36,13 @@ static ssize_t stream_write(struct file *file, const char __user *buffer, size_t
 	ssize_t written = simple_write_to_buffer(records, sizeof(records), pos, buffer, len);
 
 	records_len = *pos;
+	taken = 0;
 	return written;
 }
 
 static const struct file_operations stream_ops = {
-	.owner = THIS_MODULE, .read = i915_perf_read, .write = stream_write,
+	.owner = THIS_MODULE, .read = i915_perf_read, .release = i915_perf_release,
+	.write = stream_write,
 };
 
 static void swap_identity(void)

@@ -35,6 +35,7 @@ static void key_of_packet(const struct item *item, struct track_place *place)
 	ft_packet_view(&item->event, &view);
 	packet_endpoints(&item->event, &view, place->ends);
 	place->kind = TRACK_FLOW;
+	place->within = ft_packet_netns(&item->event);
 	place->id = view.bth || view.mgmt ? rec->qpn : NO_ID;
 }
 
@@ -66,6 +67,7 @@ static void key_of_oa(const struct item *item, struct track_place *place)
 	bool whole = item->event.type->kind == FT_KIND_OA_REPORT && !report->defect;
 
 	place->kind = TRACK_CONTEXT;
+	place->within = ft_oa_stream_of(&item->event);
 	place->id = whole ? report->ctx : FT_OA_NO_CONTEXT;
 }
 
@@ -146,6 +148,10 @@ static char *put_name(char *p, const struct track_key *key)
 
 	if (has_device(place))
 		p = stpcpy(ft_put_text(p, key->dev, FT_DEV_MAX), " ");
+	if (place->within) {
+		p = stpcpy(p, place->kind == TRACK_FLOW ? "netns " : "stream ");
+		p = stpcpy(ft_put_dec(p, place->within), " ");
+	}
 	switch (place->kind) {
 	case TRACK_FLOW:
 		p = put_ends(p, place, " -> ");

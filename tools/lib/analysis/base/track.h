@@ -26,6 +26,7 @@ struct track_key {
 		u16 kind;
 		u16 variant;		/* a queue's kind */
 		u32 id;			/* QP number, port, context, queue or CPU */
+		u64 within;		/* a flow's network namespace, or a context's OA stream */
 		union {
 			struct endpoint ends[2];
 			const char *instance;

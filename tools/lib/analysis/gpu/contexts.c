@@ -15,11 +15,13 @@ struct stretch {
 	u64 ticks;
 };
 
+/* One OA stream of a GPU. Each has its own run of timestamps and contexts. */
 struct gpu {
 	struct gpu_key {
 		const struct source *source;
 		const char *instance;
 		char dev[FIELDTRACE_NAME_SIZE];
+		u64 stream;
 	} key;
 	struct context *current;
 	u64 timestamp, ticks;
@@ -71,7 +73,7 @@ static void release(struct analysis *an)
 
 static struct gpu *gpu_of(struct analysis *an, const struct item *item, const char *dev)
 {
-	struct gpu_key key = { .source = item->source, .instance = item->instance };
+	struct gpu_key key = { item->source, item->instance, .stream = ft_oa_stream_of(&item->event) };
 	struct gpu *gpu;
 
 	memcpy(key.dev, dev, strnlen(dev, sizeof(key.dev)));
@@ -211,8 +213,9 @@ static void judge(struct analysis *an, struct gpu *gpu)
 			       (gpu->own_time ? as_time(unknown->time) :
 				as_count(unknown->ticks, "tick")).text,
 			       100.0 * unknown->ticks / gpu->ticks);
-	add_finding(an, SEVERITY_WARNING, "oa-lost", &gpu->first_loss, "%s: the OA stream lost %s%s",
-		    as_gpu(gpu).text, what.text, effect.text);
+	add_finding(an, SEVERITY_WARNING, "oa-lost", &gpu->first_loss, "%s: %s lost %s%s", as_gpu(gpu).text,
+		    gpu->key.stream ? words("OA stream %llu", gpu->key.stream).text : "the OA stream",
+		    what.text, effect.text);
 }
 
 static void conclude(struct analysis *an)
@@ -244,7 +247,7 @@ static void put_stretches(struct sheet *sheet, const struct gpu *gpu)
 	sheet_nest(sheet, NULL, CELL_END_LIST);
 }
 
-static void put_row(struct sheet *sheet, const struct context *context)
+static void put_row(struct sheet *sheet, const struct context *context, bool several_streams)
 {
 #define REASON_NAME(flag, name)	name,
 	static const char *const reasons[REASONS + 1] = { FT_OA_REASONS(REASON_NAME) "unknown" };
@@ -252,6 +255,7 @@ static void put_row(struct sheet *sheet, const struct context *context)
 	u64 id = context->key.id;
 
 	sheet_text(sheet, "dev", "gpu", as_gpu(gpu).text);
+	sheet_count(sheet, "stream", several_streams ? "stream" : NULL, gpu->key.stream);
 	sheet_text(sheet, "ctx", "context", id == UNKNOWN ? "unknown" :
 		   id == FT_OA_NO_CONTEXT ? "none" : words("0x%08llx", id).text);
 	sheet_share(sheet, "share", "share", gpu->ticks ? (double)context->ticks / gpu->ticks : NAN);
@@ -271,11 +275,15 @@ static void put_row(struct sheet *sheet, const struct context *context)
 static void put_table(struct analysis *an, struct sheet *sheet)
 {
 	void **rows = sheet_sort(&an->contexts->contexts, longest_first);
+	bool several_streams = false;
+	struct gpu *gpu;
 
+	for_each_entry(gpu, &an->contexts->gpus)
+		several_streams |= gpu->key.stream != 0;
 	sheet_begin(sheet, "contexts", "GPU contexts");
 	for (u32 i = 0; i < an->contexts->contexts.count; i++)
 		if (sheet_row(sheet))
-			put_row(sheet, rows[i]);
+			put_row(sheet, rows[i], several_streams);
 	free(rows);
 }
 
