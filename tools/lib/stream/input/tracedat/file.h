@@ -84,11 +84,16 @@ struct tracedat {
 	struct clock clock;
 	struct table comms;
 
-	struct format **formats;	/* in the file's order */
+	struct system *systems;
+	size_t system_count;
+	unsigned int systems_loaded;	/* since the file was opened */
+	struct format **formats;	/* in the file's order; NULL until its system is loaded */
 	size_t format_count;
-	struct format **by_id;
+	u32 *by_id;			/* 1 + a place in formats, or 0 */
 	size_t id_count;
 	struct printer *printer;
+	u64 serial;			/* how many files were opened up to this one */
+	struct library *library;	/* only in the worker */
 };
 
 /* header.c: all but the events. False if none can be read. */
@@ -98,6 +103,8 @@ const char *tracedat_comm(const struct tracedat *file, int pid);
 
 /* sections.c */
 struct cursor section_open(struct tracedat *file, enum option_id id, u64 offset);
+/* A section that is a 32-bit length and text, as a copy; or NULL. */
+char *section_text(struct tracedat *file, enum option_id id);
 bool tracedat_unpack(struct tracedat *file, void *to, size_t len, const void *from, size_t packed);
 void sections_check_tail(struct tracedat *file, u64 offset);
 void sections_salvage(struct tracedat *file, u64 offset);

@@ -3,6 +3,7 @@
 
 #include "tools/lib/record/binding.h"
 #include "tools/lib/stream/input/tracedat/format.h"
+#include "tools/lib/stream/input/tracedat/print.h"
 #include "tools/lib/stream/item/catalog.h"
 #include "tools/lib/util/escape.h"
 #include "tools/lib/util/util.h"
@@ -11,6 +12,7 @@
 #define OFFSET_MAX	(16 << 20)
 #define FIELDS_MAX	1024
 #define NAME_BYTES_MAX	255
+#define NAME_LABEL	"name: "
 
 static bool has_word(const char *start, const char *end, const char *word)
 {
@@ -188,62 +190,51 @@ void format_parse(struct format *format)
 		format->binding = bind(format);
 }
 
-static bool add_format(struct tracedat *file, char *text, const char *system)
+int format_id(const char *text, size_t len)
 {
-	const char *name = strncmp(text, "name: ", 6) ? "" : text + 6;
-	size_t name_len = strcspn(name, "\n");
-	const char *at = name + name_len + !!name[name_len];
-	struct format *format;
+	char head[NAME_BYTES_MAX + 32];
+	const char *name = head + strlen(NAME_LABEL), *at;
+	size_t name_len;
 	u32 id;
 
-	if (!name_len || name_len > NAME_BYTES_MAX || !take_number(&at, "ID: ", &id) || id > ID_MAX) {
-		free(text);
-		return false;
-	}
-	format = xcalloc(1, sizeof(*format));
+	*(char *)mempcpy(head, text, len < sizeof(head) ? len : sizeof(head) - 1) = '\0';
+	if (strncmp(head, NAME_LABEL, strlen(NAME_LABEL)) != 0)
+		return -1;
+	name_len = strcspn(name, "\n");
+	at = name + name_len + !!name[name_len];
+	if (!name_len || name_len > NAME_BYTES_MAX || !take_number(&at, "ID: ", &id) || id > ID_MAX)
+		return -1;
+	return (int)id;
+}
+
+struct format *format_new(struct tracedat *file, const char *system, const char *text, size_t len)
+{
+	struct format *format = xcalloc(1, sizeof(*format));
+	const char *name;
+
 	format->file = file;
-	format->text = text;
+	format->text = xstrndup(text, len);
+	name = format->text + strlen(NAME_LABEL);
 	format->type = (struct foreign_type){
-		.system = printable(system, strlen(system)), .name = printable(name, name_len),
-		.read = format_read, .text = format_print,
+		.system = printable(system, strlen(system)),
+		.name = printable(name, strcspn(name, "\n")),
+		.read = format_read,
+		.text = format_print,
 	};
-	file->formats = xgrow(file->formats, file->format_count, sizeof(void *));
-	file->formats[file->format_count++] = format;
-	for (; file->id_count <= id; file->id_count++) {
-		file->by_id = xgrow(file->by_id, file->id_count, sizeof(void *));
-		file->by_id[file->id_count] = NULL;
-	}
-	file->by_id[id] = format;
-	return true;
+	return format;
 }
 
-void formats_read(struct tracedat *file, struct cursor *cursor, const char *system)
+void format_free(struct format *format)
 {
-	for (u32 left = cursor_number(cursor, 4); left && !cursor->failed; left--) {
-		char *text = cursor_text(cursor, 8);
-
-		if (text && !add_format(file, text, system))
-			source_fail(file->input->source, "damaged: an event format of '%s' has no name or ID",
-				    system);
-	}
-}
-
-void formats_release(struct tracedat *file)
-{
-	for (size_t i = 0; i < file->format_count; i++) {
-		struct format *format = file->formats[i];
-
-		for (unsigned int n = 0; n < format->type.count; n++)
-			free((char *)format->type.fields[n].name);
-		free((void *)format->type.fields);
-		free((char *)format->type.system);
-		free((char *)format->type.name);
-		free(format->binding);
-		free(format->fields);
-		free(format->text);
-		free(format);
-	}
-	printer_free(file->printer);
-	free(file->formats);
-	free(file->by_id);
+	if (!format)
+		return;
+	for (unsigned int n = 0; n < format->type.count; n++)
+		free((char *)format->type.fields[n].name);
+	free((void *)format->type.fields);
+	free((char *)format->type.system);
+	free((char *)format->type.name);
+	free(format->binding);
+	free(format->fields);
+	free(format->text);
+	free(format);
 }

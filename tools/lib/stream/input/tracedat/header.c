@@ -56,7 +56,7 @@ static void read_headers(struct tracedat *file, struct cursor *cursor)
 
 static void read_ftrace_events(struct tracedat *file, struct cursor *cursor)
 {
-	formats_read(file, cursor, "ftrace");
+	system_read(file, cursor, SECTION_FTRACE_EVENTS, "ftrace");
 }
 
 static void read_events(struct tracedat *file, struct cursor *cursor)
@@ -64,7 +64,7 @@ static void read_events(struct tracedat *file, struct cursor *cursor)
 	for (u32 left = cursor_number(cursor, 4); left && !cursor->failed; left--) {
 		char *system = xasprintf("%s", cursor_string(cursor));
 
-		formats_read(file, cursor, system);
+		system_read(file, cursor, SECTION_EVENTS, system);
 		free(system);
 	}
 }
@@ -198,7 +198,7 @@ bool tracedat_read_header(struct tracedat *file)
 
 void tracedat_release(struct tracedat *file)
 {
-	formats_release(file);
+	systems_release(file);
 	clock_release(&file->clock);
 	table_free(&file->comms);
 	ZSTD_freeDCtx(file->zstd);

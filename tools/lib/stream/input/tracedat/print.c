@@ -1,129 +1,129 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The text of events that are not ours: their print format, through libtraceevent. */
-#include <event-parse.h>
-
 #include "tools/lib/stream/input/tracedat/format.h"
-#include "tools/lib/stream/input/tracedat/guard.h"
+#include "tools/lib/stream/input/tracedat/print.h"
+#include "tools/lib/stream/input/tracedat/worker.h"
 #include "tools/lib/util/escape.h"
 #include "tools/lib/util/util.h"
 
-/* The library trusts a record's 16-bit offsets and lengths, so it gets a copy with room for any. */
-#define RECORD_MAX	0x10000
-#define COPY_BYTES	(3 * RECORD_MAX)
-#define PARSE_SECONDS	3
+/* A file that has killed so many workers gets no more. */
+#define DEATHS_MAX	3
 
-struct printer {
-	struct tep_handle *tep;
-	struct trace_seq seq;
-	bool has_symbols;
-	struct tep_record record;
-	struct format *format;	/* to be parsed, with these two if they are not NULL */
-	char *symbols, *strings;
-	u8 copy[COPY_BYTES];
-	char text[2 * RECORD_MAX];
+struct page_text {
+	const u8 *record;
+	u32 at, len;		/* in the bytes; len may be NOT_PRINTED */
 };
 
-static char *section_text(struct tracedat *file, enum option_id id)
+void page_texts_free(struct page_texts *texts)
 {
-	struct cursor cursor;
-	char *text;
-
-	if (!file->sections[id])
-		return NULL;
-	cursor = section_open(file, id, file->sections[id]);
-	text = cursor_text(&cursor, 4);
-	cursor_close(&cursor);
-	return text;
+	free(texts->entries);
+	free(texts->bytes);
 }
 
-static struct printer *printer_new(struct tracedat *file)
+/* Whether the text of a record further down the page is likely to be asked for. */
+static bool worth_printing(struct tracedat *file, const struct ring *ring)
 {
-	struct printer *printer = xcalloc(1, sizeof(*printer));
+	const struct format *format = format_of(file, load16(ring->record, file->big));
 
-	printer->tep = allocated(tep_alloc());
-	tep_set_loglevel(TEP_LOG_NONE);
-	tep_set_file_bigendian(printer->tep, file->big ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
-	tep_set_local_bigendian(printer->tep, FT_BIG_ENDIAN ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
-	tep_set_long_size(printer->tep, (int)file->long_size);
-	tep_set_page_size(printer->tep, (int)file->page_size);
-	trace_seq_init(&printer->seq);
-	printer->strings = section_text(file, SECTION_PRINTK);
-	return printer;
+	return format && format->print == PRINT_FORMAT && ring->size >= format->least_size;
 }
 
-static void free_library(void *context)
+/* Puts @item's record in @batch, then those that follow it on @page, which may be NULL. */
+static void fill_batch(struct tracedat *file, struct batch *batch, const struct item *item,
+		       const struct ring *page, const u8 **records)
 {
-	struct printer *printer = context;
+	struct ring ahead = page ? *page : (struct ring){};
+	size_t used = item->foreign.size;
 
-	trace_seq_destroy(&printer->seq);
-	tep_free(printer->tep);
-}
-
-void printer_free(struct printer *printer)
-{
-	if (printer)
-		guarded(free_library, printer, 0);
-	free(printer);
-}
-
-static void parse(void *context)
-{
-	struct printer *printer = context;
-	struct format *format = printer->format;
-	struct tep_event *event = NULL;
-
-	if (printer->strings)
-		tep_parse_printk_formats(printer->tep, printer->strings);
-	if (printer->symbols)
-		tep_parse_kallsyms(printer->tep, printer->symbols);
-	if (!tep_parse_format(printer->tep, &event, format->text, strlen(format->text),
-			      format->type.system) && event && !(event->flags & TEP_EVENT_FL_FAILED))
-		format->print = PRINT_FORMAT;
-}
-
-/* Loading the kernel's symbols takes longer than most traces do. */
-static bool needs_symbols(const struct format *format)
-{
-	for (const char *at = format->text; (at = strstr(at, "%p")); at += 2)
-		if (at[2] && strchr("sSfFB", at[2]))
-			return true;
-	return false;
-}
-
-static void prepare(struct printer *printer, struct format *format)
-{
-	format->print = PRINT_FIELDS;
-	if (!printer->has_symbols && needs_symbols(format)) {
-		printer->has_symbols = true;
-		printer->symbols = section_text(format->file, SECTION_KALLSYMS);
+	batch->cpu = item->cpu < 0 ? 0 : item->cpu;
+	batch->count = 1;
+	batch->sizes[0] = used;
+	records[0] = item->foreign.data;
+	memcpy(batch->records, records[0], used);
+	while (batch->count < BATCH_RECORDS && ring_next_in_page(file->printer->rings, &ahead) &&
+	       used + ahead.size <= sizeof(batch->records)) {
+		if (!worth_printing(file, &ahead))
+			continue;
+		records[batch->count] = ahead.record;
+		batch->sizes[batch->count++] = ahead.size;
+		memcpy(batch->records + used, ahead.record, ahead.size);
+		used += ahead.size;
 	}
-	printer->format = format;
-	guarded(parse, printer, PARSE_SECONDS);
-	free(printer->symbols);
-	free(printer->strings);
-	printer->symbols = NULL;
-	printer->strings = NULL;
 }
 
-static void print(void *context)
+static void keep_texts(struct page_texts *texts, const struct batch *result, const u8 **records)
 {
-	struct printer *printer = context;
+	u32 used = 0;
 
-	trace_seq_reset(&printer->seq);
-	tep_print_event(printer->tep, &printer->seq, &printer->record, "%s", TEP_PRINT_INFO);
+	texts->entries = xreallocarray(texts->entries, result->done, sizeof(*texts->entries));
+	texts->count = result->done;
+	texts->next = 0;
+	for (u32 i = 0; i < result->done; i++) {
+		texts->entries[i] = (struct page_text){ records[i], used, result->text_lens[i] };
+		used += result->text_lens[i] == NOT_PRINTED ? 0 : result->text_lens[i];
+	}
+	texts->bytes = memcpy(xreallocarray(texts->bytes, used, 1), result->texts, used);
 }
 
-static bool print_by_format(struct printer *printer, const struct item *item)
+static void blame(struct tracedat *file, const u8 *record)
 {
-	size_t size = item->foreign.size;
+	struct format *format = format_of(file, load16(record, file->big));
 
-	if (size > RECORD_MAX)
-		return false;
-	memset(mempcpy(printer->copy, item->foreign.data, size), 0, 64);
-	printer->record = (struct tep_record){
-		.data = printer->copy, .size = (int)size, .cpu = item->cpu < 0 ? 0 : item->cpu,
-	};
-	return guarded(print, printer, 0) && printer->seq.state == TRACE_SEQ__GOOD;
+	format->print = PRINT_FIELDS;
+	file->printer->deaths++;
+	source_fail(file->input->source,
+		    "damaged: libtraceevent failed on '%s', so those events show as bare fields",
+		    format->type.name);
+}
+
+static void ask_worker(struct tracedat *file, struct page_texts *texts, const struct item *item,
+		       const struct ring *page)
+{
+	static struct batch result;
+	const u8 *records[BATCH_RECORDS];
+	struct batch *batch = file->printer->deaths < DEATHS_MAX ? worker_batch(file) : NULL;
+	u32 count;
+
+	texts->count = 0;
+	if (!batch) {
+		file->printer->deaths = DEATHS_MAX;
+		return;
+	}
+	fill_batch(file, batch, item, page, records);
+	count = batch->count;
+	if (!worker_run(&result))
+		blame(file, records[result.done < count ? result.done : count - 1]);
+	keep_texts(texts, &result, records);
+}
+
+static const struct page_text *find_text(struct page_texts *texts, const u8 *record)
+{
+	while (texts->next < texts->count && texts->entries[texts->next].record < record)
+		texts->next++;
+	if (texts->next < texts->count && texts->entries[texts->next].record == record)
+		return &texts->entries[texts->next];
+	return NULL;
+}
+
+/* NULL if the library gives none. */
+static const char *text_by_format(struct tracedat *file, const struct item *item, size_t *len)
+{
+	struct printer *printer = file->printer;
+	const u8 *record = item->foreign.data;
+	const struct ring *page = printer->ring && printer->ring->record == record ? printer->ring : NULL;
+	struct page_texts *texts = page ? printer->texts : &printer->single;
+	const struct page_text *text = NULL;
+
+	if (page && texts->page == page->pages_opened)
+		text = find_text(texts, record);
+	if (!text) {
+		ask_worker(file, texts, item, page);
+		texts->page = page ? page->pages_opened : 0;
+		text = find_text(texts, record);
+	}
+	if (!text || text->len == NOT_PRINTED)
+		return NULL;
+	*len = text->len;
+	return texts->bytes + text->at;
 }
 
 static char *put_value(char *p, const struct value *value)
@@ -159,24 +159,15 @@ static size_t print_fields(char *text, const struct item *item)
 const char *format_print(const struct item *item, size_t *len)
 {
 	struct format *format = (struct format *)item->foreign.type;
-	struct tracedat *file = format->file;
-	struct printer *printer;
+	static char fields[TEXT_MAX];
+	const char *text = NULL;
 
-	if (!file->printer)
-		file->printer = printer_new(file);
-	printer = file->printer;
-	if (format->print == PRINT_UNTRIED)
-		prepare(printer, format);
-	if (format->print == PRINT_FORMAT && print_by_format(printer, item)) {
-		*len = printer->seq.len;
-		while (*len && printer->seq.buffer[*len - 1] == '\n')
-			--*len;
-		return printer->seq.buffer;
-	}
-	if (guard_tripped())
-		source_fail(file->input->source,
-			    "damaged: libtraceevent failed on '%s', so other systems' events show as bare fields",
-			    format->type.name);
-	*len = print_fields(printer->text, item);
-	return printer->text;
+	if (format->print == PRINT_UNASKED)
+		format->print = PRINT_FORMAT;
+	if (format->print == PRINT_FORMAT && item->foreign.size <= RECORD_MAX)
+		text = text_by_format(format->file, item, len);
+	if (text)
+		return text;
+	*len = print_fields(fields, item);
+	return fields;
 }

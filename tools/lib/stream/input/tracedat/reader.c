@@ -3,7 +3,8 @@
 #include "tools/lib/record/binding.h"
 #include "tools/lib/record/marker.h"
 #include "tools/lib/stream/input/tracedat/format.h"
-#include "tools/lib/stream/input/tracedat/ring.h"
+#include "tools/lib/stream/input/tracedat/print.h"
+#include "tools/lib/stream/input/tracedat/worker.h"
 #include "tools/lib/util/heap.h"
 #include "tools/lib/util/times.h"
 #include "tools/lib/util/util.h"
@@ -25,6 +26,7 @@ struct cpu {
 	const char *comm;
 	unsigned int mads_seen;
 	struct ft_mad_rec *mads;
+	struct page_texts texts;
 };
 
 /* The name of a task that a marker is about. Items point at it. */
@@ -37,6 +39,7 @@ struct trace {
 	struct reader reader;
 	struct tracedat file;
 	struct rings rings;
+	struct printer printer;
 	struct cpu *cpus;
 	struct heap heap;
 	bool taken;		/* the first CPU's record has been handed out */
@@ -150,8 +153,7 @@ static bool set_marker(struct trace *trace, const struct ring *ring, const struc
 static const char *set_event(struct trace *trace, struct cpu *cpu)
 {
 	const struct ring *ring = &cpu->ring;
-	u16 id = load16(ring->record, trace->file.big);
-	struct format *format = id < trace->file.id_count ? trace->file.by_id[id] : NULL;
+	struct format *format = format_of(&trace->file, load16(ring->record, trace->file.big));
 	struct item *item = &trace->item;
 	enum ft_kind kind;
 
@@ -169,6 +171,8 @@ static const char *set_event(struct trace *trace, struct cpu *cpu)
 		item->foreign.type = &format->type;
 		item->foreign.data = ring->record;
 		item->foreign.size = ring->size;
+		trace->printer.ring = ring;
+		trace->printer.texts = &cpu->texts;
 		return NULL;
 	}
 	if (unlikely(!ft_unpack(format->binding, ring->record, ring->size, &trace->record)))
@@ -227,7 +231,9 @@ static const struct foreign_type *trace_foreign_type(struct reader *reader, unsi
 {
 	struct tracedat *file = &((struct trace *)reader)->file;
 
-	if (index >= file->format_count)
+	if (!index)
+		systems_load_all(file);
+	if (index >= file->format_count || !file->formats[index])
 		return NULL;
 	if (!file->formats[index]->parsed)
 		format_parse(file->formats[index]);
@@ -241,7 +247,9 @@ static void trace_close(struct reader *reader)
 	for (size_t i = 0; trace->cpus && i < trace->file.extent_count; i++) {
 		free(trace->cpus[i].ring.pages);
 		free(trace->cpus[i].mads);
+		page_texts_free(&trace->cpus[i].texts);
 	}
+	page_texts_free(&trace->printer.single);
 	tracedat_release(&trace->file);
 	table_free(&trace->task_names);
 	free(trace->rings.packed);
@@ -283,10 +291,14 @@ static struct reader *trace_open(struct input *input)
 
 	trace->reader = (struct reader){ trace_next, trace_close, trace_foreign_type };
 	trace->file.input = input;
+	trace->file.printer = &trace->printer;
+	trace->printer.rings = &trace->rings;
 	trace->task_names = TABLE_OF(struct task_name);
 	item_init(&trace->item, input->source);
-	if (input_make_seekable(input) && tracedat_read_header(&trace->file) && start_cpus(trace))
+	if (input_make_seekable(input) && tracedat_read_header(&trace->file) && start_cpus(trace)) {
+		worker_note_file(&trace->file);
 		return &trace->reader;
+	}
 	trace_close(&trace->reader);
 	return NULL;
 }

@@ -151,6 +151,7 @@ static bool next_page(struct rings *rings, struct ring *ring)
 		len = ring->left.page_size;
 	open_page(rings, ring, ring->pages + ring->page_at, len);
 	ring->page_at += len;
+	ring->pages_opened++;
 	return true;
 }
 
@@ -225,4 +226,12 @@ bool ring_next(struct rings *rings, struct ring *ring)
 		}
 	} while (!take_event(rings, ring));
 	return true;
+}
+
+bool ring_next_in_page(struct rings *rings, struct ring *ring)
+{
+	while (ring->at != ring->end)
+		if (take_event(rings, ring))
+			return true;
+	return false;
 }

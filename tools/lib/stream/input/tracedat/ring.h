@@ -28,10 +28,14 @@ struct ring {
 	u32 chunks;
 	u8 *pages;
 	size_t room, len, page_at;
+	u64 pages_opened;
 };
 
 /* Sets record, or lost, or both. False at the end. Damage sets the source's error, and is a loss. */
 bool ring_next(struct rings *rings, struct ring *ring);
+
+/* The same, but false at the end of the page. It reads nothing, so a copy can look ahead. */
+bool ring_next_in_page(struct rings *rings, struct ring *ring);
 void ring_damaged(struct rings *rings, struct ring *ring, const char *what);
 
 #endif

@@ -71,6 +71,19 @@ struct cursor section_open(struct tracedat *file, enum option_id id, u64 offset)
 	return cursor;
 }
 
+char *section_text(struct tracedat *file, enum option_id id)
+{
+	struct cursor cursor;
+	char *text;
+
+	if (!file->sections[id])
+		return NULL;
+	cursor = section_open(file, id, file->sections[id]);
+	text = cursor_text(&cursor, 4);
+	cursor_close(&cursor);
+	return text;
+}
+
 /* Nothing points to the strings that end a file, so a cut there shows only this way. */
 void sections_check_tail(struct tracedat *file, u64 offset)
 {
