@@ -46,7 +46,8 @@ endef
 .DELETE_ON_ERROR:
 
 include tools/lib/build.mk
-include $(filter-out tools/lib/build.mk,$(wildcard tools/*/build.mk tools/testing/*/build.mk))
+include $(filter-out tools/lib/build.mk,$(wildcard tools/*/build.mk))
+include $(wildcard tools/testing/*/build.mk)
 
 tools: $(TOOLS)
 test-tools: $(TEST_TOOLS) $(DEMO_TOOLS)

@@ -7,6 +7,7 @@ import struct
 from command import output, save
 from containers import ETHERNET, pcap
 from tap import check
+from timelines import contradictions
 
 START = 1_700_000_000 * 10**9
 US, MS, S = 10**3, 10**6, 10**9
@@ -74,12 +75,21 @@ class Capture:
         return save(f"{name}.pcap", pcap(ETHERNET, packets, nano=True))
 
 
+def as_files(arguments):
+    return [each.write() if isinstance(each, Capture) else each for each in arguments]
+
+
 def summary_text(*arguments):
-    return output("summary", *(each.write() if isinstance(each, Capture) else each for each in arguments))
+    return output("summary", *as_files(arguments))
 
 
 def summarise(*arguments):
-    return json.loads(summary_text("--format", "json", *arguments))
+    """Every summary that a test looks at must agree with the timelines of the same files."""
+    arguments = as_files(arguments)
+    summary = json.loads(output("summary", "--format", "json", *arguments))
+    found = list(contradictions(summary, *arguments))
+    assert not found, found
+    return summary
 
 
 def faults(summary):

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Loads files as the viewer does, and prints each bar: kind, track, start and length, with tabs. */
+#include <stdio.h>
+
+#include "tools/viewer/model/timeline.h"
+
+int main(int argc, char **argv)
+{
+	static const struct option options[] = { SELECTION_OPTIONS };
+	struct selection selection = {};
+	struct timeline *timeline;
+	const struct lane *lane;
+
+	selection_getopt(&selection, argc, argv, "", options, "usage: viewer-bars FILE...\n");
+	timeline = timeline_open(&selection);
+	timeline_read(timeline);
+	for_each_entry(lane, &timeline->lanes) {
+		if (lane->key.kind->style != STYLE_BAR)
+			continue;
+		for (struct spot spot = { lane, 0 }; spot.index < lane->count; spot.index++)
+			printf("%s\t%s\t%lld\t%lld\n", lane->key.kind->name,
+			       tracks_at(timeline->tracks, lane->key.track)->name, spot_time(spot),
+			       spot_end(spot) - spot_time(spot));
+	}
+	return 0;
+}
