@@ -32,6 +32,9 @@ test-setup:
 	@$(T)/deps test
 	+@$(TOOLS_MAKE) -j$$(nproc) tools test-tools
 
+check: test-setup
+	@$(T)/run host
+
 test: test-setup
 	@$(T)/run host kunit 6.1 debug
 
@@ -67,11 +70,12 @@ help:
 	@echo 'make OFA_DIR=DIR   the same, for the RDMA stack in DIR (default: an installed OFED)'
 	@echo 'make tools         the tools alone'
 	@echo 'make demo          record real traffic in a guest'
+	@echo 'make check         the tests that need no guest, in about a minute'
 	@echo 'make test          unit tests, and end-to-end tests on two kernels'
 	@echo 'make test-kernels  end-to-end tests on the other kernels'
 	@echo 'make test-kcfi     end-to-end tests on a kernel built with Clang and kCFI'
 	@echo 'make install, install-tools, install-dkms, uninstall, deb'
 	@echo 'make stress, fuzz, bench, test-install, lint, docs, clean'
 
-.PHONY: all module tools test-tools demo test-setup test test-kernels stress fuzz bench lint \
-	test-install test-kcfi docs clean help
+.PHONY: all module tools test-tools demo test-setup check test test-kernels stress fuzz bench \
+	lint test-install test-kcfi docs clean help
