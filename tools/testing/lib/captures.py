@@ -1,12 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 """Capture files as commands for the replay driver, read by tshark and not by us."""
 
+import os
 import re
 import subprocess
+from pathlib import Path
 
 from tap import TOP, run
 
-FOLDER = TOP.parent / "shared/captures"
+# Other people's files and large cases, which are not in the repository. See testing.rst.
+FOLDER = Path(os.environ.get("FIELDTRACE_SHARED") or TOP.parent / "shared") / "captures"
 
 
 def tshark(path, *options):
