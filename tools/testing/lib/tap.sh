@@ -15,17 +15,32 @@ check()
 	fi
 }
 
-# check_fails NAME COMMAND...
+# check_fails NAME HOW COMMAND...: the command must fail in just that way. HOW is its
+# exit status, or else an extended regular expression that its output must match.
 check_fails()
 {
 	tap_name=$1
 	shift
-	check "$tap_name" tap_not "$@"
+	check "$tap_name" tap_fails "$@"
 }
 
+tap_fails()
+{
+	tap_how=$1 tap_status=0
+	shift
+	tap_said=$("$@" 2>&1) || tap_status=$?
+	printf '%s\n' "status $tap_status" "$tap_said"
+	case $tap_how in
+	*[!0-9]*) [ $tap_status != 0 ] && printf '%s\n' "$tap_said" | grep -Eq -- "$tap_how" ;;
+	*) [ $tap_status != 0 ] && [ $tap_status = "$tap_how" ] ;;
+	esac
+}
+
+# tap_not COMMAND...: it must answer no, with status 1, as grep and test do.
 tap_not()
 {
-	! "$@"
+	"$@"
+	[ $? = 1 ]
 }
 
 # check_equal NAME EXPECTED ACTUAL

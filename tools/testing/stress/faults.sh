@@ -15,7 +15,7 @@ for function in register_module_notifier register_tracepoint_module_notifier; do
 	rmmod stress_fault
 	check "and leaves nothing behind" is_gone
 done
-check_fails "loading fails with a bad parameter after a good one" load only_dev=v0 only_qpn=x
+check_fails "loading fails with a bad parameter after a good one" 'Invalid parameters' load only_dev=v0 only_qpn=x
 check "and leaves nothing behind" is_gone
 
 # without FUNCTION RESULT TAP SURVIVOR: while FUNCTION fails, TAP is lost with
