@@ -10,6 +10,7 @@
 #include "tools/lib/stream/stream.h"
 #include "tools/lib/util/output.h"
 
+int record_main(int argc, char **argv);
 int report_main(int argc, char **argv);
 int summary_main(int argc, char **argv);
 int export_main(int argc, char **argv);

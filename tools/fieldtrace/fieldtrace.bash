@@ -41,7 +41,7 @@ _fieldtrace()
 
 	COMPREPLY=()
 	case $COMP_CWORD:$command:$option:$word in
-	1:*) _fieldtrace_offer "" "$word" "report summary export view plot list doctor --help --version" ;;
+	1:*) _fieldtrace_offer "" "$word" "record report summary export view plot list doctor --help --version" ;;
 	*:-e:* | *:--event:* | 3:list:keys:*)
 		_fieldtrace_offer "${word%"$last"}" "$last" "$("$program" list events)"
 		;;
@@ -53,8 +53,12 @@ _fieldtrace()
 		_fieldtrace_filter "$program" "$word"
 		;;
 	*:report:-F:* | *:report:--format:*) _fieldtrace_offer "" "$word" "text json csv" ;;
-	*:summary:-F:* | *:summary:--format:*) _fieldtrace_offer "" "$word" "text json" ;;
 	*:export:-F:* | *:export:--format:*) _fieldtrace_offer "" "$word" "pcapng perfetto" ;;
+	*:-F:* | *:--format:*) _fieldtrace_offer "" "$word" "text json" ;;
+	*:--dev:*)
+		_fieldtrace_offer "${word%"$last"}" "$last" \
+			"$(find /sys/class/{infiniband,net} -mindepth 1 -printf '%f ' 2>/dev/null)"
+		;;
 	2:list:*:[^-]* | 2:list:*:) _fieldtrace_offer "" "$word" "events keys values" ;;
 	*)
 		[[ $word == -* ]] || return 0

@@ -30,6 +30,7 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *purpose;
 } commands[] = {
+	{ "record", record_main, "record this machine, and then say what went wrong" },
 	{ "report", report_main, "print each event, as text, JSON or CSV" },
 	{ "summary", summary_main, "say what went wrong, by flow, MAD, GPU context and queue" },
 	{ "export", export_main, "write a file for Wireshark or Perfetto" },
@@ -42,10 +43,11 @@ static const struct command {
 static void print_help(FILE *to)
 {
 	fputs("usage: fieldtrace COMMAND [OPTION...] [FILE...]\n"
-	      "Read RDMA and GPU events from trace.dat files, captures and OA recordings.\n\n", to);
+	      "Record RDMA and GPU events, and read them from traces, captures and OA recordings.\n\n", to);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		fprintf(to, "  %-9s %s\n", commands[i].name, commands[i].purpose);
 	fputs("\nExamples:\n"
+	      "  sudo fieldtrace record\n"
 	      "  fieldtrace summary trace.dat\n"
 	      "  fieldtrace report --filter 'syn == NAK' roce.pcap\n"
 	      "  fieldtrace export trace.dat -o trace.pcapng\n"

@@ -34,10 +34,11 @@ unsigned int choose(const char *option, const char *word, const char *const *cho
 int command_getopt(int argc, char **argv, const char *shorts, const struct option *options,
 		   const char *help)
 {
+	bool in_order = *shorts == '+';
 	char all[128];
 	int opt;
 
-	snprintf(all, sizeof(all), ":h%s", shorts);
+	snprintf(all, sizeof(all), "%s:h%s", in_order ? "+" : "", shorts + in_order);
 	opt = getopt_long(argc, argv, all, options, NULL);
 	if (opt == 'h')
 		exit(fputs(help, stdout) < 0 || fflush(stdout) ? EXIT_FAILURE : EXIT_SUCCESS);

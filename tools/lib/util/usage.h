@@ -13,7 +13,10 @@ void usage_error(const char *format, ...) __attribute__((noreturn, format(printf
 /* The index of @word in @choices, which ends with NULL; else a usage error about @option. */
 unsigned int choose(const char *option, const char *word, const char *const *choices);
 
-/* getopt_long(). It prints @help and exits for --help, and exits with a message for a bad option. */
+/*
+ * getopt_long(). It prints @help and exits for --help, and exits with a message for a bad
+ * option. If @shorts begins with '+', options end at the first word that is not one.
+ */
 int command_getopt(int argc, char **argv, const char *shorts, const struct option *options,
 		   const char *help);
 
