@@ -3,6 +3,7 @@
  * An InfiniBand adapter for tests, "loop0", whose two ports are cabled to each
  * other. It has QP0 and QP1 and carries nothing but MADs, which is enough for
  * ib_core, ib_umad, opensm and the diagnostic tools to run on it unchanged.
+ * A kernel module can also make RC QPs, whose requests complete and move no data.
  *
  * Its management agents are in the driver, as qib's are, and qib is the one
  * driver that implements PortSamplesControl. So the module and its process_mad
@@ -23,6 +24,7 @@
 #define LOOP_PORTS		2
 #define LOOP_PKEYS		32	/* one block of the P_Key table */
 #define LOOP_QUEUE_DEPTH	16384
+#define LOOP_FIRST_RC_QPN	0x100
 /* A locally administered EUI-64. A port's GUID is this plus its number. */
 #define LOOP_NODE_GUID		0x0200000000c0de00ULL
 
@@ -59,6 +61,7 @@ struct loop_adapter {
 	struct ib_device device;
 	spinlock_t lock;	/* guards the ports and every queue */
 	struct loop_port ports[LOOP_PORTS];
+	atomic_t rc_qps;	/* made so far */
 };
 
 struct loop_cq {
@@ -75,7 +78,9 @@ struct loop_receive {
 
 struct loop_qp {
 	struct ib_qp qp;
-	struct loop_port *port;
+	struct loop_port *port;		/* of QP0 or QP1 */
+	enum ib_qp_state state;
+	u32 dest_qpn;			/* of an RC QP */
 
 	DECLARE_KFIFO_PTR(receives, struct loop_receive);
 };

@@ -87,14 +87,37 @@ static void send_one(struct loop_qp *qp, const struct ib_ud_wr *send)
 		receive(to->qps[qpn], &send->wr, &received);
 }
 
+/*
+ * An RC QP is answered only if it is connected to itself. Otherwise its first
+ * request runs out of retries and the rest are flushed, with mlx5's syndromes.
+ */
+static void send_reliably(struct loop_qp *qp, const struct ib_send_wr *send)
+{
+	struct ib_wc wc = { .opcode = IB_WC_RDMA_WRITE, .wr_cqe = send->wr_cqe, .qp = &qp->qp };
+
+	if (qp->state == IB_QPS_ERR) {
+		wc.status = IB_WC_WR_FLUSH_ERR;
+		wc.vendor_err = 0xf9;
+	} else if (qp->dest_qpn != qp->qp.qp_num) {
+		wc.status = IB_WC_RETRY_EXC_ERR;
+		wc.vendor_err = 0x81;
+		qp->state = IB_QPS_ERR;
+	}
+	add_completion(qp->qp.send_cq, &wc);
+}
+
 static int post_send(struct ib_qp *qp, const struct ib_send_wr *wr, const struct ib_send_wr **bad)
 {
 	struct loop_adapter *adapter = to_adapter(qp->device);
 	unsigned long flags;
 
 	spin_lock_irqsave(&adapter->lock, flags);
-	for (; wr; wr = wr->next)
-		send_one(container_of(qp, struct loop_qp, qp), ud_wr(wr));
+	for (; wr; wr = wr->next) {
+		if (qp->qp_type == IB_QPT_RC)
+			send_reliably(container_of(qp, struct loop_qp, qp), wr);
+		else
+			send_one(container_of(qp, struct loop_qp, qp), ud_wr(wr));
+	}
 	spin_unlock_irqrestore(&adapter->lock, flags);
 	return 0;
 }

@@ -78,6 +78,12 @@ static int init_qp(struct ib_qp *ib_qp, struct ib_qp_init_attr *attr, struct ib_
 	struct loop_qp *qp = container_of(ib_qp, struct loop_qp, qp);
 	int err;
 
+	if (attr->cap.max_send_wr > LOOP_QUEUE_DEPTH)
+		return -EINVAL;
+	if (attr->qp_type == IB_QPT_RC) {
+		ib_qp->qp_num = LOOP_FIRST_RC_QPN + atomic_fetch_inc(&to_adapter(ib_qp->device)->rc_qps);
+		return 0;
+	}
 	if (attr->qp_type != IB_QPT_SMI && attr->qp_type != IB_QPT_GSI)
 		return -EOPNOTSUPP;
 	err = kfifo_alloc(&qp->receives, attr->cap.max_recv_wr, GFP_KERNEL);
@@ -108,8 +114,24 @@ static struct ib_qp *alloc_qp(struct ib_pd *pd, struct ib_qp_init_attr *attr,
 #endif
 
 /* QP0 and QP1 work from the moment that they have buffers. */
-static int modify_qp(struct ib_qp *qp, struct ib_qp_attr *attr, int mask, struct ib_udata *udata)
+static int modify_qp(struct ib_qp *ib_qp, struct ib_qp_attr *attr, int mask, struct ib_udata *udata)
 {
+	struct loop_qp *qp = container_of(ib_qp, struct loop_qp, qp);
+
+	if (mask & IB_QP_STATE)
+		qp->state = attr->qp_state;
+	if (mask & IB_QP_DEST_QPN)
+		qp->dest_qpn = attr->dest_qp_num;
+	return 0;
+}
+
+/* Without this, "rdma resource show qp" fails. */
+static int query_qp(struct ib_qp *ib_qp, struct ib_qp_attr *attr, int mask,
+		    struct ib_qp_init_attr *init)
+{
+	const struct loop_qp *qp = container_of(ib_qp, struct loop_qp, qp);
+
+	*attr = (struct ib_qp_attr){ .qp_state = qp->state, .dest_qp_num = qp->dest_qpn };
 	return 0;
 }
 
@@ -117,7 +139,8 @@ static int destroy_qp(struct ib_qp *ib_qp, struct ib_udata *udata)
 {
 	struct loop_qp *qp = container_of(ib_qp, struct loop_qp, qp);
 
-	set_qp(qp->port, ib_qp->qp_num, NULL);
+	if (qp->port)
+		set_qp(qp->port, ib_qp->qp_num, NULL);
 	kfifo_free(&qp->receives);
 #ifndef CORE_ALLOCATES_QPS
 	kfree(qp);
@@ -137,6 +160,7 @@ const struct ib_device_ops loop_object_ops = {
 	.create_cq = create_cq,
 	.destroy_cq = destroy_cq,
 	.modify_qp = modify_qp,
+	.query_qp = query_qp,
 	.destroy_qp = destroy_qp,
 #ifdef CORE_ALLOCATES_QPS
 	.create_qp = init_qp,
