@@ -9,6 +9,8 @@ fieldtrace-y += $(addprefix hfi_trace/,decode.o render.o events.o taps.o select.
 fieldtrace-y += $(addprefix hfi_trace/poll/,render.o events.o taps.o)
 fieldtrace-y += $(addprefix mad_decode/,decode.o render.o events.o taps.o)
 fieldtrace-y += $(addprefix oa_reason/,decode.o render.o events.o taps.o products.o)
+fieldtrace-y += $(addprefix verbs_trace/,render.o events.o)
+fieldtrace-y += $(addprefix verbs_trace/taps/,async.o completion.o mr.o owner.o qp.o)
 
 include $(src)/scripts/configure.mk
 

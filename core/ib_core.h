@@ -9,6 +9,8 @@
 #include <rdma/ib_mad.h>
 #include <rdma/ib_verbs.h>
 
+#include "generated/rdma-features.h"
+
 /* ib_mad.h is written for ib_core's mad.c, which declares these and defines one function. */
 struct ib_mad_agent_private;
 struct ib_mad_qp_info;

@@ -12,6 +12,7 @@ static int __init fieldtrace_init(void)
 	ft_hook_polls();
 	ft_hook_mads();
 	ft_hook_oa();
+	ft_hook_verbs();
 	return ft_sources_init();
 }
 module_init(fieldtrace_init);
@@ -22,6 +23,6 @@ static void __exit fieldtrace_exit(void)
 }
 module_exit(fieldtrace_exit);
 
-MODULE_DESCRIPTION("Trace events for RDMA packet headers, MADs, OA reports and wasted polls");
+MODULE_DESCRIPTION("Trace events for RDMA packet headers, MADs, verbs, OA reports and wasted polls");
 MODULE_VERSION(FIELDTRACE_VERSION);
 MODULE_LICENSE("GPL");

@@ -9,7 +9,8 @@
 #include "core/source.h"
 
 static struct ft_source *const sources[] = {
-	&ft_ib_source, &ft_roce_source, &ft_poll_source, &ft_mad_source, &ft_oa_source, NULL
+	&ft_ib_source, &ft_roce_source, &ft_poll_source, &ft_mad_source, &ft_oa_source,
+	&ft_qp_source, &ft_async_source, &ft_completion_source, &ft_mr_source, NULL
 };
 
 #define for_each_source(s)	for (struct ft_source *const *s = sources; *s; s++)

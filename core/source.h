@@ -26,6 +26,7 @@ struct ft_source {
 #define FT_TAPS(array)	.taps = (array), .nr_taps = ARRAY_SIZE(array)
 
 extern struct ft_source ft_ib_source, ft_roce_source, ft_poll_source, ft_mad_source, ft_oa_source;
+extern struct ft_source ft_qp_source, ft_async_source, ft_completion_source, ft_mr_source;
 
 /*
  * For a tracepoint's reg and unreg callbacks. A user pins this module. The

@@ -118,5 +118,6 @@ void ft_hook_packets(void);
 void ft_hook_polls(void);
 void ft_hook_mads(void);
 void ft_hook_oa(void);
+void ft_hook_verbs(void);
 
 #endif

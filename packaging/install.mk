@@ -45,7 +45,7 @@ install-module: module
 # An installed source tree holds only what the module is built from.
 install-dkms-source: SOURCE = $(DESTDIR)$(DKMS_SOURCE)
 install-dkms-source:
-	find Kbuild include core hfi_trace mad_decode oa_reason \
+	find Kbuild include core hfi_trace mad_decode oa_reason verbs_trace \
 		\( -name Kbuild -o -name '*.[ch]' \) -exec install -D -m 644 {} "$(SOURCE)/{}" \;
 	install -D -t "$(SOURCE)/scripts" scripts/*
 	install packaging/keep-symvers "$(SOURCE)"

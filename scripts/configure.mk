@@ -35,8 +35,10 @@ quiet_cmd_ft_features = GEN     $@
       cmd_ft_features = mkdir -p $(@D) && $(CONFIG_SHELL) $(src)/scripts/test-features $< \
 			$(CC) $(filter-out -Wp$(comma)%,$(c_flags)) >$@
 
-$(obj)/generated/features.h: $(src)/scripts/features.c $(src)/scripts/test-features \
-			     $(objtree)/include/generated/autoconf.h FORCE
+features := generated/features.h generated/rdma-features.h
+
+$(addprefix $(obj)/,$(features)): $(obj)/generated/%.h: $(src)/scripts/%.c \
+		$(src)/scripts/test-features $(objtree)/include/generated/autoconf.h FORCE
 	$(call if_changed,ft_features)
 
 # Installing a stack changes nothing that make could depend on, so this always runs.
@@ -46,8 +48,8 @@ filechk_ft_stack = $(CONFIG_SHELL) $(src)/scripts/describe-stack $(KERNELRELEASE
 $(obj)/generated/stack.h: FORCE
 	$(call filechk,ft_stack)
 
-$(addprefix $(obj)/,$(fieldtrace-y)): $(obj)/generated/features.h | $(obj)/generated/stack.h
-$(obj)/core/layout.o: $(obj)/generated/stack.h
+$(addprefix $(obj)/,$(fieldtrace-y)): $(addprefix $(obj)/,$(features)) | $(obj)/generated/stack.h
+$(obj)/core/layout.o $(obj)/generated/rdma-features.h: $(obj)/generated/stack.h
 
-targets += generated/features.h
+targets += $(features)
 clean-files += generated

@@ -103,7 +103,7 @@ struct ft_part {
 	const void *base;
 };
 
-#define FT_PARTS_MAX	16
+#define FT_PARTS_MAX	20
 
 struct ft_line {
 	const char *dev;	/* NULL for none; ends at a NUL or after dev_size */
@@ -135,6 +135,12 @@ enum ft_kind {
 	FT_KIND_MAD_DETAIL,	/* union ft_mad_detail_rec */
 	FT_KIND_OA_REPORT,	/* struct ft_oa_report_rec */
 	FT_KIND_OA_LOST,	/* struct ft_oa_lost_rec */
+	FT_KIND_QP_CREATE,	/* struct ft_qp_create_rec */
+	FT_KIND_QP_MODIFY,	/* struct ft_qp_modify_rec */
+	FT_KIND_QP_DESTROY,	/* struct ft_qp_destroy_rec */
+	FT_KIND_ASYNC_EVENT,	/* struct ft_async_event_rec */
+	FT_KIND_COMPLETION_ERROR, /* struct ft_completion_error_rec */
+	FT_KIND_MR_FAILED,	/* struct ft_mr_failed_rec */
 	FT_KIND_PORT_COUNTER,	/* struct ft_port_counter_rec */
 	FT_KIND_OTHER,		/* known only through its line */
 };

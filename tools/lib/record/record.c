@@ -13,12 +13,14 @@ const struct ft_type *const ft_types[] = {
 	&ft_type_mad_send, &ft_type_mad_recv,
 	FT_MAD_DETAILS(DETAIL_TYPE)
 	&ft_type_oa_report, &ft_type_oa_lost,
+	&ft_type_qp_create, &ft_type_qp_modify, &ft_type_qp_destroy,
+	&ft_type_async_event, &ft_type_completion_error, &ft_type_mr_failed,
 	NULL
 };
 
 const struct ft_type *const ft_user_types[] = {
 	&ft_user_poll_idle_begin, &ft_user_poll_idle_end, &ft_user_poll_idle_total,
-	&ft_type_port_counter, &ft_type_recorder,
+	&ft_type_port_counter, &ft_type_recorder, &ft_type_qp_exists,
 	NULL
 };
 

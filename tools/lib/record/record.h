@@ -9,6 +9,7 @@
 #include "mad_decode/decode.h"
 #include "oa_reason/decode.h"
 #include "tools/lib/record/recorder.h"
+#include "verbs_trace/fields.h"
 
 /* Every event of the module, then NULL. */
 extern const struct ft_type *const ft_types[];
@@ -35,6 +36,12 @@ struct ft_record {
 		union ft_mad_detail_rec detail;
 		struct ft_oa_report_rec oa_report;
 		struct ft_oa_lost_rec oa_lost;
+		struct ft_qp_create_rec qp_create;
+		struct ft_qp_modify_rec qp_modify;
+		struct ft_qp_destroy_rec qp_destroy;
+		struct ft_async_event_rec async_event;
+		struct ft_completion_error_rec completion_error;
+		struct ft_mr_failed_rec mr_failed;
 		struct ft_port_counter_rec port_counter;
 		struct ft_recorder_rec recorder;
 	};
