@@ -14,7 +14,10 @@ FORMAT = event_format("raw_data", RAW_DATA, [("unsigned int id", 8, 4, 0), ("cha
 
 def marker(event, **fields):
     def field(name, value):
-        value = value.encode() if isinstance(value, str) else value.to_bytes(8, "little").rstrip(b"\0")
+        if isinstance(value, int):
+            value = value.to_bytes(8, "little").rstrip(b"\0")
+        elif isinstance(value, str):
+            value = value.encode()
         return name.encode() + b"\0" + bytes([len(value)]) + value
     return b"FTev" + event.encode() + b"\0" + b"".join(field(*pair) for pair in fields.items()) + b"\0"
 

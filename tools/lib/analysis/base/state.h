@@ -79,6 +79,7 @@ struct analysis {
 	u64 concluded;		/* the number of items that the findings are about */
 
 	struct flows *flows;
+	struct verbs *verbs;
 	struct connections *connections;
 	struct mads *mads;
 	struct counters *counters;
