@@ -28,6 +28,7 @@
  * The sum of the spans that have no events of their own, in the interval_ns that
  * ended lag_ns before this event. A queue's first and last events are totals,
  * even if they are zero, so they say for how long it was polled.
+ * last: polling stopped at the interval's end.
  */
 #define FT_USER_POLL_TOTAL(F, P, A, r)						\
 	F(r, queue,	  u32,	FT_BY_CODE, 32,	DEC)				\
@@ -36,6 +37,7 @@
 	F(r, duration_ns, u64,	FT_BY_CODE, 64,	DEC)				\
 	F(r, polls,	  u64,	FT_BY_CODE, 64,	DEC)				\
 	F(r, interval_ns, u64,	FT_BY_CODE, 64,	DEC)				\
+	F(r, last,	  u8,	FT_BY_CODE, 1,	DEC, .when = FT_IF_SET)		\
 	F(r, lag_ns,	  u64,	FT_BY_CODE, 64,	DEC, .when = FT_IF_SET)		\
 	FT_POLLER(F, P, A, r)
 

@@ -49,6 +49,7 @@ struct event_mark {
 /* Those of one kind add up to the times and counts in the tables. */
 enum span_kind {
 	SPAN_IDLE,		/* a queue was polled in vain */
+	SPAN_IDLE_TOTAL,	/* and for value ns more, in short spans somewhere within this one */
 	SPAN_MAD,		/* from a request's first sending to its reply */
 	SPAN_CONTEXT,		/* a GPU ran one context */
 };
@@ -58,6 +59,7 @@ struct span {
 	enum span_kind kind;
 	struct track_key track;
 	s64 start, end;
+	s64 value;		/* if its kind has one */
 };
 
 /* Whether @item is an OA event that bears the time when it was read, and not the GPU's. */

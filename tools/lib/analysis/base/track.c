@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/lib/analysis/base/track.h"
+#include "tools/lib/analysis/polls/note.h"
 #include "tools/lib/util/escape.h"
 #include "tools/lib/util/table.h"
 #include "tools/lib/util/util.h"
@@ -73,13 +74,13 @@ static void key_of_oa(const struct item *item, struct track_place *place)
 
 static void key_of_poll(const struct item *item, struct track_place *place)
 {
-	const struct ft_poll_begin_rec *begin = item->event.rec;
-	const struct ft_poll_end_rec *end = item->event.rec;
-	bool ends = item->event.type->kind == FT_KIND_POLL_END;
+	struct poll_note note = poll_note_of(&item->event);
 
 	place->kind = TRACK_QUEUE;
-	place->variant = ends ? end->kind : begin->kind;
-	place->id = ends ? end->queue : begin->queue;
+	place->variant = note.kind;
+	place->id = note.queue;
+	place->within = note.thread.id;
+	memcpy(place->comm, note.thread.comm, sizeof(place->comm));
 }
 
 static bool has_device(const struct track_place *place)
@@ -112,6 +113,7 @@ void track_key_of(const struct item *item, struct track_key *key)
 		break;
 	case FT_KIND_POLL_BEGIN:
 	case FT_KIND_POLL_END:
+	case FT_KIND_POLL_TOTAL:
 		key_of_poll(item, place);
 		break;
 	default:
@@ -141,10 +143,21 @@ static char *put_cpu(char *p, const struct track_place *place)
 	return ft_put_dec(stpcpy(p, place->instance ? " cpu " : "cpu "), place->id);
 }
 
+static char *put_queue(char *p, const struct track_place *place)
+{
+	const struct ft_name *kind = ft_name_of(&ft_poll_kind_names, NULL, place->variant);
+
+	p = stpcpy(p, kind && place->variant != FT_POLL_DRIVER ? kind->text : "queue");
+	p = ft_put_dec(stpcpy(p, " "), place->id);
+	if (!place->within)
+		return p;
+	p = ft_put_text(stpcpy(p, " "), place->comm, sizeof(place->comm));
+	return stpcpy(ft_put_dec(stpcpy(p, "["), place->within), "]");
+}
+
 static char *put_name(char *p, const struct track_key *key)
 {
 	const struct track_place *place = &key->place;
-	const struct ft_name *kind;
 
 	if (has_device(place))
 		p = stpcpy(ft_put_text(p, key->dev, FT_DEV_MAX), " ");
@@ -167,9 +180,7 @@ static char *put_name(char *p, const struct track_key *key)
 			return stpcpy(p, "no context");
 		return ft_put_number(stpcpy(p, "context "), FT_HEX8, place->id);
 	case TRACK_QUEUE:
-		kind = ft_name_of(&ft_poll_kind_names, NULL, place->variant);
-		p = stpcpy(p, kind && place->variant != FT_POLL_DRIVER ? kind->text : "queue");
-		return ft_put_dec(stpcpy(p, " "), place->id);
+		return put_queue(p, place);
 	default:
 		return put_cpu(p, place);
 	}

@@ -26,10 +26,11 @@ struct track_key {
 		u16 kind;
 		u16 variant;		/* a queue's kind */
 		u32 id;			/* QP number, port, context, queue or CPU */
-		u64 within;		/* a flow's network namespace, or a context's OA stream */
+		u64 within;		/* a flow's network namespace, a context's OA stream, a queue's thread */
 		union {
 			struct endpoint ends[2];
 			const char *instance;
+			char comm[FT_COMM_SIZE];	/* of a queue's thread */
 		};
 	} place;
 	/* Not set for a flow, which may be seen at each of its ends, nor for a CPU. */

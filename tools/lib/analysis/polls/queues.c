@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
+#include "tools/lib/analysis/polls/note.h"
 #include "tools/lib/analysis/polls/queues.h"
 
 /* Polling an empty queue is a choice and no fault, so only most of the time is worth a word. */
@@ -12,21 +13,31 @@ struct queue {
 		const char *instance;
 		char dev[FT_DEV_MAX];
 		u32 number, kind;
+		struct poll_thread thread;
 	} key;
+	struct moment first;	/* its first event */
 	u64 spans, polls;
-	s64 wasted, longest;
-	struct moment first, begun;
-	s64 early;		/* how long before the file's first event its first span began */
-	u32 epoch;
+	s64 wasted, longest;	/* longest is -1 until a span has had events of its own */
+	u64 short_spans;	/* the part of those that came in totals */
+	s64 short_wasted;
+
+	/* When it is first and last known to have been polled, and whether that was the end. */
+	s64 from, until;
+	bool stopped;
+
 	bool open;
+	s64 begun;
+	u32 epoch;
 	struct span span;	/* the latest */
+
 	/* As of the last conclusion, with the span that was still open. */
-	s64 total;
+	s64 total, whole;
 	double share;
 };
 
 struct queues {
 	struct table queues;
+	bool any_program;
 	u64 missed;
 	struct moment first_missed;
 };
@@ -43,9 +54,16 @@ static void release(struct analysis *an)
 	free(an->queues);
 }
 
-static struct queue *queue_of(struct analysis *an, const struct item *item, u32 number, u8 kind)
+static bool is_a_programs(const struct queue *queue)
 {
-	struct queue_key key = { item->source, item->instance, .number = number, .kind = kind };
+	return queue->key.thread.id;
+}
+
+static struct queue *queue_of(struct analysis *an, const struct item *item, const struct poll_note *note)
+{
+	struct queue_key key = {
+		item->source, item->instance, .number = note->queue, .kind = note->kind, .thread = note->thread,
+	};
 	struct queue *queue;
 	bool added;
 
@@ -53,49 +71,99 @@ static struct queue *queue_of(struct analysis *an, const struct item *item, u32 
 	queue = table_get(&an->queues->queues, &key, &added);
 	if (added) {
 		queue->first = an->now;
+		queue->from = item->time;
+		queue->until = -__LONG_LONG_MAX__;
+		queue->longest = -1;
 		queue->span.kind = SPAN_IDLE;
 		track_key_of(item, &queue->span.track);
+		an->queues->any_program |= is_a_programs(queue);
 	}
 	return queue;
 }
 
-static void end_span(struct analysis *an, const struct item *item, const struct ft_poll_end_rec *rec)
+/* The time that @note is about, on the timeline. */
+static void place(struct span *span, const struct item *item, const struct poll_note *note)
 {
-	struct queue *queue = queue_of(an, item, rec->queue, rec->kind);
-	s64 duration = time_of_count(rec->duration_ns);
-	s64 start = time_sub(time_sub(item->time, time_of_count(rec->lag_ns)), duration);
+	span->end = time_sub(item->placed, time_of_count(note->lag_ns));
+	span->start = time_sub(span->end, time_of_count(note->length_ns));
+}
 
-	if (!queue->spans++)
-		queue->early = time_sub(extent_of(an, item->source, item->time)->first, start);
-	queue->polls += rec->polls;
-	queue->wasted = time_add(queue->wasted, duration);
-	if (duration > queue->longest)
-		queue->longest = duration;
+static void begin_span(struct analysis *an, struct queue *queue, const struct item *item,
+		       const struct poll_note *note)
+{
+	queue->open = true;
+	queue->begun = time_sub(item->time, time_of_count(note->lag_ns));
+	queue->epoch = an->epoch;
+	place(&queue->span, item, note);
+}
+
+static void end_span(struct analysis *an, struct queue *queue, const struct item *item,
+		     const struct poll_note *note)
+{
+	if (time_of_count(note->wasted_ns) > queue->longest)
+		queue->longest = time_of_count(note->wasted_ns);
 	queue->open = false;
-	queue->span.end = time_sub(item->placed, time_of_count(rec->lag_ns));
-	queue->span.start = time_sub(queue->span.end, duration);
+	place(&queue->span, item, note);
 	tell_span(an, &queue->span);
+}
+
+static void add_total(struct analysis *an, struct queue *queue, const struct item *item,
+		      const struct poll_note *note)
+{
+	struct span span = {
+		.kind = SPAN_IDLE_TOTAL, .track = queue->span.track, .value = time_of_count(note->wasted_ns),
+	};
+
+	queue->short_spans += note->spans;
+	queue->short_wasted = time_add(queue->short_wasted, span.value);
+	place(&span, item, note);
+	if (span.value)
+		tell_span(an, &span);
+}
+
+/* Counts what any of the three events says. */
+static void count(struct queue *queue, const struct item *item, const struct poll_note *note)
+{
+	s64 end = time_sub(item->time, time_of_count(note->lag_ns));
+	s64 start = time_sub(end, time_of_count(note->length_ns));
+
+	queue->spans += note->spans;
+	queue->polls += note->polls;
+	queue->wasted = time_add(queue->wasted, time_of_count(note->wasted_ns));
+	if (start < queue->from)
+		queue->from = start;
+	/* Any other total may reach past the last poll. */
+	if (end > queue->until && (note->last || item->event.type->kind != FT_KIND_POLL_TOTAL))
+		queue->until = end;
+	queue->stopped = note->last;
+}
+
+static void add_overflow(struct analysis *an, const struct ft_poll_overflow_rec *rec)
+{
+	if (!an->queues->missed)
+		an->queues->first_missed = an->now;
+	an->queues->missed += rec->missed;
 }
 
 static void add(struct analysis *an, const struct item *item)
 {
-	const struct ft_poll_overflow_rec *overflow = item->event.rec;
-	const struct ft_poll_begin_rec *begin = item->event.rec;
+	enum ft_kind kind = item->event.type->kind;
+	struct poll_note note;
 	struct queue *queue;
 
-	if (item->event.type->kind == FT_KIND_POLL_END) {
-		end_span(an, item, item->event.rec);
-	} else if (item->event.type->kind == FT_KIND_POLL_BEGIN) {
-		queue = queue_of(an, item, begin->queue, begin->kind);
-		queue->open = true;
-		queue->begun = an->now;
-		queue->span.start = item->placed;
-		queue->epoch = an->epoch;
-	} else {
-		if (!an->queues->missed)
-			an->queues->first_missed = an->now;
-		an->queues->missed += overflow->missed;
+	if (kind == FT_KIND_POLL_OVERFLOW) {
+		add_overflow(an, item->event.rec);
+		return;
 	}
+	note = poll_note_of(&item->event);
+	queue = queue_of(an, item, &note);
+	count(queue, item, &note);
+	if (kind == FT_KIND_POLL_BEGIN)
+		begin_span(an, queue, item, &note);
+	else if (kind == FT_KIND_POLL_END)
+		end_span(an, queue, item, &note);
+	else
+		add_total(an, queue, item, &note);
 }
 
 /* How long its last span had been open when the trace ended, or -1. The end may have been lost. */
@@ -103,7 +171,7 @@ static s64 open_time(const struct analysis *an, const struct queue *queue)
 {
 	if (!queue->open || queue->epoch != an->epoch)
 		return -1;
-	return age_of(an, queue->key.source, queue->begun.time);
+	return time_sub(extent_of(an, queue->key.source, queue->first.time)->last, queue->begun);
 }
 
 static struct words as_queue_device(const struct queue *queue)
@@ -111,18 +179,34 @@ static struct words as_queue_device(const struct queue *queue)
 	return as_device(queue->key.source, queue->key.dev, sizeof(queue->key.dev));
 }
 
-static void judge(struct analysis *an, struct queue *queue)
+static struct words as_thread(const struct poll_thread *thread)
+{
+	return words("%s[%u]", as_text(thread->comm, sizeof(thread->comm)).text, thread->id);
+}
+
+/* The time that its share is of. */
+static s64 whole_time(const struct analysis *an, const struct queue *queue)
 {
 	const struct extent *extent = extent_of(an, queue->key.source, queue->first.time);
-	s64 whole = time_add(time_sub(extent->last, extent->first), queue->early > 0 ? queue->early : 0);
+
+	if (is_a_programs(queue))
+		return time_sub(queue->stopped ? queue->until : extent->last, queue->from);
+	return time_sub(extent->last, queue->from < extent->first ? queue->from : extent->first);
+}
+
+static void judge(struct analysis *an, struct queue *queue)
+{
 	s64 open = open_time(an, queue);
 
+	queue->whole = whole_time(an, queue);
 	queue->total = time_add(queue->wasted, open > 0 ? open : 0);
-	queue->share = whole > 0 ? fmin(1, (double)queue->total / whole) : 0;
+	queue->share = queue->whole > 0 ? fmin(1, (double)queue->total / queue->whole) : 0;
 	if (queue->share >= SHARE_NOTED)
 		add_finding(an, SEVERITY_NOTE, "wasted-polls", &queue->first,
-			    "%s queue %u: polled in vain for %.0f%% of the time%s",
-			    as_queue_device(queue).text, queue->key.number, 100 * queue->share,
+			    "%s queue %u: polled in vain%s for %.0f%% of the time%s",
+			    as_queue_device(queue).text, queue->key.number,
+			    is_a_programs(queue) ? words(" by %s", as_thread(&queue->key.thread).text).text : "",
+			    100 * queue->share,
 			    open > 0 ? words(", and still so after %s when the trace ended",
 					     as_time(open).text).text : "");
 }
@@ -135,7 +219,7 @@ static void conclude(struct analysis *an)
 		judge(an, queue);
 	if (an->queues->missed)
 		add_finding(an, SEVERITY_WARNING, "polls-missed", &an->queues->first_missed,
-			    "the module missed %s, with too many queues to follow: wasted time is understated",
+			    "%s went unseen, with too many queues to follow: wasted time is understated",
 			    as_count(an->queues->missed, "poll").text);
 }
 
@@ -146,16 +230,33 @@ static int worst_first(const void *left, const void *right)
 	return DESCENDING(a->total, b->total) ?: DESCENDING(b->first.item, a->first.item);
 }
 
+static void put_thread(struct sheet *sheet, const struct queue *queue)
+{
+	const struct poll_thread *thread = &queue->key.thread;
+
+	sheet_text(sheet, NULL, "thread", is_a_programs(queue) ? as_thread(thread).text : NULL);
+	if (!is_a_programs(queue))
+		return;
+	sheet_count(sheet, "pid", NULL, thread->pid);
+	sheet_count(sheet, "thread", NULL, thread->id);
+	sheet_text(sheet, "comm", NULL, as_text(thread->comm, sizeof(thread->comm)).text);
+	sheet_duration(sheet, "polled_ns", NULL, queue->whole);
+	sheet_count(sheet, "short_spans", NULL, queue->short_spans);
+	sheet_duration(sheet, "short_ns", NULL, queue->short_wasted);
+}
+
 static void put_row(const struct analysis *an, struct sheet *sheet, const struct queue *queue)
 {
 	sheet_text(sheet, "dev", "device", as_queue_device(queue).text);
 	sheet_text(sheet, "kind", "kind", as_name(&ft_poll_kind_names, NULL, queue->key.kind).text);
 	sheet_count(sheet, "queue", "queue", queue->key.number);
+	if (an->queues->any_program)
+		put_thread(sheet, queue);
 	sheet_share(sheet, "share", "share", queue->share);
 	sheet_duration(sheet, "wasted_ns", "wasted", queue->total);
 	sheet_count(sheet, "spans", "spans", queue->spans);
 	sheet_count(sheet, "polls", "polls", queue->polls);
-	sheet_duration(sheet, "longest_ns", "longest", queue->spans ? queue->longest : -1);
+	sheet_duration(sheet, "longest_ns", "longest", queue->longest);
 	sheet_duration(sheet, "open_ns", "still open", open_time(an, queue));
 }
 
@@ -186,7 +287,7 @@ static void finish(struct analysis *an)
 
 const struct family queue_family = {
 	.kinds = KIND_BIT(FT_KIND_POLL_BEGIN) | KIND_BIT(FT_KIND_POLL_END) |
-		 KIND_BIT(FT_KIND_POLL_OVERFLOW),
+		 KIND_BIT(FT_KIND_POLL_TOTAL) | KIND_BIT(FT_KIND_POLL_OVERFLOW),
 	.init = init,
 	.free = release,
 	.add = add,
