@@ -7,6 +7,7 @@
 #include "tools/fieldtrace/session/comms.h"
 #include "tools/fieldtrace/session/datfile.h"
 #include "tools/fieldtrace/session/parts.h"
+#include "tools/fieldtrace/session/qps.h"
 #include "tools/fieldtrace/session/sampler.h"
 #include "tools/lib/record/marker.h"
 #include "tools/lib/util/times.h"
@@ -117,6 +118,8 @@ struct session *session_open(struct scope *scope)
 	module_require(scope);
 	if (scope->devs.count)
 		add_other_names(&scope->devs);
+	if (scope->qpn_count)
+		qps_add_peers(scope);
 
 	session->scope = scope;
 	session->instance = instance_create();
@@ -143,6 +146,7 @@ void session_start(struct session *session)
 		session->sampler = sampler_start(session->scope, session->marker_fd);
 	instance_set(session->instance, "tracing_on", "1");
 	session_mark(session, FT_RECORDER_START);
+	qps_note(session->scope, session->marker_fd);
 }
 
 void session_stop(struct session *session)
