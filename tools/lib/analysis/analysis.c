@@ -4,12 +4,14 @@
 #include "tools/lib/analysis/gpu/contexts.h"
 #include "tools/lib/analysis/mads/parts.h"
 #include "tools/lib/analysis/polls/queues.h"
+#include "tools/lib/analysis/ports/ports.h"
 #include "tools/lib/analysis/verbs/verbs.h"
 
 /* In the order of their tables. */
 static const struct family *const families[] = {
 	&flow_family,
 	&verbs_family,
+	&port_family,
 	&connection_family,
 	&mad_family,
 	&counter_family,

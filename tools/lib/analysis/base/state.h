@@ -86,6 +86,7 @@ struct analysis {
 	struct samples *samples;
 	struct contexts *contexts;
 	struct queues *queues;
+	struct port_counters *port_counters;
 };
 
 static inline struct moment moment_of(const struct analysis *an, const struct item *item)
