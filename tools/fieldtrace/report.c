@@ -4,6 +4,7 @@
 #include "tools/fieldtrace/commands.h"
 #include "tools/fieldtrace/output/choice.h"
 #include "tools/fieldtrace/output/rows.h"
+#include "tools/lib/analysis/judge.h"
 #include "tools/lib/util/util.h"
 
 enum format { TEXT, JSON, CSV };
@@ -120,7 +121,7 @@ int report_main(int argc, char **argv)
 	if (keys && format != CSV)
 		usage_error("--columns is for CSV");
 
-	stream = stream_open(&selection);
+	stream = judged_stream_open(&selection);
 	command_output_open(&out, path, &selection);
 	command_follow(stream, &out);
 	if (!stream_any_opened(stream))

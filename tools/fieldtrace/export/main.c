@@ -4,6 +4,7 @@
 
 #include "tools/fieldtrace/commands.h"
 #include "tools/fieldtrace/export/export.h"
+#include "tools/lib/analysis/judge.h"
 #include "tools/lib/util/util.h"
 
 enum format { PCAPNG, PERFETTO };
@@ -68,7 +69,7 @@ int export_main(int argc, char **argv)
 	if (!strcmp(path, "-") && isatty(STDOUT_FILENO))
 		usage_error("name the file to write, as in '-o trace.pcapng' or '-o trace.json'");
 
-	stream = stream_open(&selection);
+	stream = judged_stream_open(&selection);
 	command_output_open(&out, path, &selection);
 	command_follow(stream, &out);
 	if (stream_any_opened(stream))

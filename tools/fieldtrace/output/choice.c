@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <sys/stat.h>
-
 #include "tools/fieldtrace/output/choice.h"
+#include "tools/lib/analysis/judge.h"
 #include "tools/lib/stream/filter/events.h"
 #include "tools/lib/util/typed.h"
 #include "tools/lib/util/util.h"
@@ -105,31 +104,22 @@ static void assume(struct columns *columns, struct stream *stream, u32 kinds, co
 	free(error);
 }
 
-static bool can_read_twice(const char *path)
-{
-	struct stat file;
-
-	return strcmp(path, "-") != 0 && (stat(path, &file) || S_ISREG(file.st_mode));
-}
-
 struct stream *choose_all(struct columns *columns, struct stream *stream,
 			  const struct selection *selection)
 {
 	struct selection quick = *selection;
 	const struct source *source;
-	bool twice = true;
 	u32 kinds = 0;
 
-	for (unsigned int i = 0; (source = stream_source(stream, i)); i++) {
+	for (unsigned int i = 0; (source = stream_source(stream, i)); i++)
 		kinds |= source->kinds;
-		twice &= can_read_twice(source->path);
-	}
-	if (!twice || !(kinds & VARIED_KINDS)) {
+	if (!stream_can_read_twice(stream) || !(kinds & VARIED_KINDS)) {
 		assume(columns, stream, kinds, selection->events);
 		return NULL;
 	}
-	quick.any_order = true;
-	stream = stream_open(&quick);
+	/* The analysis needs items in order. */
+	quick.any_order = !stream_verdicts(stream);
+	stream = judged_stream_open(&quick);
 	stream_show_progress(stream);
 	survey(columns, stream);
 	return stream;

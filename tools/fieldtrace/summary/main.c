@@ -3,6 +3,7 @@
 
 #include "tools/fieldtrace/commands.h"
 #include "tools/fieldtrace/summary/writer.h"
+#include "tools/lib/analysis/judge.h"
 #include "tools/lib/stream/stream.h"
 
 struct request {
@@ -54,7 +55,7 @@ int summary_main(int argc, char **argv)
 	struct output out;
 
 	parse(argc, argv, &request);
-	stream = stream_open(selection);
+	stream = judged_stream_open(selection);
 	stream_show_progress(stream);
 	stream_tell_failures(stream);
 	an = analysis_new(stream_is_filtered(stream), NULL);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <limits.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -22,6 +23,7 @@ struct stream {
 	bool started;
 	struct events *events;
 	struct filter *filter;
+	struct judge *judge;
 	struct bound from, to;
 	u64 read;
 	bool any_selected;
@@ -164,6 +166,8 @@ static void check_clock(struct stream *stream)
 
 static void start(struct stream *stream)
 {
+	if (stream_verdicts(stream) && !stream->judge)
+		refuse(stream, "--filter", "this subcommand has no keys for what the analysis concludes");
 	stream->started = true;
 	for (unsigned int i = 0; i < stream->count; i++)
 		if (stream->feeds[i].reader && feed_next(&stream->feeds[i]))
@@ -243,6 +247,8 @@ const struct item *stream_next(struct stream *stream)
 	while ((item = merge_next(stream))) {
 		if (unlikely(!(++stream->read % PROGRESS_ITEMS)))
 			show_progress(stream);
+		if (unlikely(stream->judge))
+			item = stream->judge->judge(stream->judge, item);
 		if (selects(stream, item)) {
 			stream->any_selected = true;
 			stream->last = item->placed;
@@ -285,6 +291,8 @@ int stream_finish(struct stream *stream)
 
 void stream_close(struct stream *stream)
 {
+	if (stream->judge)
+		stream->judge->release(stream->judge);
 	filter_free(stream->filter);
 	events_free(stream->events);
 	for (unsigned int i = 0; i < stream->count; i++)
@@ -293,6 +301,28 @@ void stream_close(struct stream *stream)
 	free(stream->heap.nodes);
 	free(stream->feeds);
 	free(stream);
+}
+
+u8 stream_verdicts(const struct stream *stream)
+{
+	return filter_verdicts(stream->filter);
+}
+
+void stream_set_judge(struct stream *stream, struct judge *judge)
+{
+	stream->judge = judge;
+}
+
+bool stream_can_read_twice(const struct stream *stream)
+{
+	for (unsigned int i = 0; i < stream->count; i++) {
+		const char *path = stream->feeds[i].source.path;
+		struct stat file;
+
+		if (!strcmp(path, "-") || (!stat(path, &file) && !S_ISREG(file.st_mode)))
+			return false;
+	}
+	return true;
 }
 
 bool stream_is_filtered(const struct stream *stream)

@@ -30,6 +30,20 @@ bool stream_any_opened(const struct stream *stream);
  */
 void stream_tell_failures(struct stream *stream);
 
+/* Gives items their verdicts, for a filter that asks for those. analysis/judge.h makes one. */
+struct judge {
+	/* Is shown every item, selected or not. Returns a copy, which lasts until the next call. */
+	const struct item *(*judge)(struct judge *judge, const struct item *item);
+	void (*release)(struct judge *judge);
+};
+
+/* Those that its filter reads. With any, and no judge, stream_next() exits with a message. */
+u8 stream_verdicts(const struct stream *stream);
+void stream_set_judge(struct stream *stream, struct judge *judge);
+
+/* False if one of its files is a pipe or the like. */
+bool stream_can_read_twice(const struct stream *stream);
+
 /* NULL at the end. The first call exits if a time in the selection is on the wrong clock. */
 const struct item *stream_next(struct stream *stream);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading the files, with all that the analysis says of them. */
+#include "tools/lib/analysis/judge.h"
 #include "tools/lib/util/util.h"
 #include "tools/viewer/model/load.h"
 
@@ -11,7 +12,7 @@ struct timeline *timeline_open(const struct selection *selection)
 	GString *title = g_string_new(NULL);
 	const struct source *source;
 
-	timeline->stream = stream_open(selection);
+	timeline->stream = judged_stream_open(selection);
 	timeline->tracks = tracks_new();
 	timeline->lanes = TABLE_OF(struct lane);
 	timeline->losses = g_ptr_array_new();

@@ -166,6 +166,18 @@ void filter_free(struct filter *filter)
 	}
 }
 
+u8 filter_verdicts(const struct filter *filter)
+{
+	u8 verdicts = 0;
+
+	for (; filter; filter = filter->next) {
+		const struct key *key = filter->comparison.key;
+
+		verdicts |= key && key->verdict ? key->verdict->verdict : filter_verdicts(filter->first);
+	}
+	return verdicts;
+}
+
 static bool holds(struct filter *node, const struct item *item, const struct ft_line *line)
 {
 	bool decisive = node->kind == NODE_ANY;

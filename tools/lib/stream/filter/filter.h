@@ -18,6 +18,9 @@ const char *filter_misfit(const struct filter *filter, bool dates);
 
 /* A comparison with a key that the item lacks is false. Not for two threads at once. */
 bool filter_match(struct filter *filter, const struct item *item);
+
+/* The verdicts that its keys read. @filter may be NULL. */
+u8 filter_verdicts(const struct filter *filter);
 void filter_free(struct filter *filter);
 
 #endif

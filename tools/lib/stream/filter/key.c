@@ -14,6 +14,12 @@ static const struct {
 	enum common_key key;
 } aliases[] = { { "cpu", KEY_CPU }, { "CPU", KEY_CPU }, { "comm", KEY_COMM }, { "COMM", KEY_COMM } };
 
+const struct verdict_key verdict_keys[] = {
+	{ "resent", VERDICT_RESENT, false },
+	{ "rtt", VERDICT_ROUND_TRIP, true },
+	{}
+};
+
 /* The link as a field, so that it takes the same names and numbers as in the kernel. */
 static const struct ft_field link_field = {
 	.name = "link", .names = &ft_link_names, .size = sizeof(u32), .width = 32,
@@ -57,6 +63,23 @@ static enum common_key find_common(const char *name)
 	return key;
 }
 
+static const struct verdict_key *find_verdict(const char *name)
+{
+	for (const struct verdict_key *each = verdict_keys; each->name; each++)
+		if (!strcmp(name, each->name))
+			return each;
+	return NULL;
+}
+
+static bool read_verdict(const struct verdict_key *key, const struct item *item, struct value *value)
+{
+	bool holds = item->verdicts & key->verdict;
+
+	if (key->is_time)
+		return holds && value_number(value, VALUE_SIGNED, item->took);
+	return value_number(value, VALUE_UNSIGNED, holds);
+}
+
 static unsigned int foreign_index(const struct foreign_type *type, const char *name)
 {
 	unsigned int i = 0;
@@ -88,6 +111,8 @@ static char *unknown_key(const char *name, struct foreign_types *known)
 			suggestion_offer(&suggestion, walk.field->name);
 	for (enum common_key i = 0; i < COMMON_KEYS; i++)
 		suggestion_offer(&suggestion, common_keys[i].name);
+	for (const struct verdict_key *each = verdict_keys; each->name; each++)
+		suggestion_offer(&suggestion, each->name);
 	if (suggestion.best)
 		known = NULL;
 	for (unsigned int i = 0; (foreign = foreign_type_at(known, i)); i++)
@@ -104,7 +129,8 @@ struct key *key_open(const char *name, struct foreign_types *known, char **error
 	key->name = xstrndup(name, len);
 	key->foreign = TABLE_OF(struct foreign_site);
 	key->common = find_common(name);
-	if (find_sites(key) || key->common != COMMON_KEYS || find_foreign(name, known))
+	key->verdict = find_verdict(name);
+	if (find_sites(key) || key->common != COMMON_KEYS || key->verdict || find_foreign(name, known))
 		return key;
 	if (len > suffix && !strcmp(name + len - suffix, NAME_SUFFIX)) {
 		key->name[len - suffix] = '\0';
@@ -162,6 +188,8 @@ bool key_other(struct key *key, const struct item *item, const struct ft_line *l
 		if (site->field < type->count)
 			return type->read(item, site->field, value);
 	}
+	if (key->verdict)
+		return read_verdict(key->verdict, item, value);
 	if (key->common != KEY_TEXT)
 		return common_read(key->common, item, line, value);
 	if (!key->text)
@@ -191,22 +219,4 @@ bool key_read(struct key *key, const struct item *item, struct value *value)
 		return value_number(value, VALUE_UNSIGNED, ft_field_value(field, base));
 	ft_gid_from_ipv4(key->gid, (const u8 *)&(u32){ htobe32(ft_field_value(field, base)) });
 	return value_bytes(value, VALUE_BYTES, key->gid, sizeof(key->gid));
-}
-
-void item_keys(const struct item *item, void (*each)(const char *name, void *context),
-	       void *context)
-{
-	struct ft_line line;
-
-	item_describe(item, &line);
-	if (line.dev)
-		each(common_keys[KEY_DEV].name, context);
-	if (line.link)
-		each(common_keys[KEY_LINK].name, context);
-	for (const struct ft_part *part = line.parts; part < line.parts + line.count; part++)
-		for (unsigned int i = 0; i < part->group->count; i++)
-			if (ft_field_shown(&part->group->fields[i], part->base))
-				each(part->group->fields[i].name, context);
-	for (unsigned int i = 0; item->kind == ITEM_FOREIGN && i < item->foreign.type->count; i++)
-		each(item->foreign.type->fields[i].name, context);
 }

@@ -14,8 +14,14 @@ struct key *key_open(const char *name, struct foreign_types *known, char **error
 bool key_read(struct key *key, const struct item *item, struct value *value);
 void key_close(struct key *key);
 
-/* Calls @each with the name of every key on @item's line, in order. */
-void item_keys(const struct item *item, void (*each)(const char *name, void *context),
-	       void *context);
+/* A key that reads what the analysis has concluded. */
+struct verdict_key {
+	const char *name;
+	enum item_verdict verdict;
+	bool is_time;		/* it is the item's time in ns, or lacking; else 1 or 0 */
+};
+
+/* It ends with a NULL name. */
+extern const struct verdict_key verdict_keys[];
 
 #endif

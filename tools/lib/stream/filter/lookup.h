@@ -17,6 +17,7 @@ struct key {
 	char *name;
 	bool by_name;		/* it was written with NAME_SUFFIX */
 	enum common_key common;	/* or COMMON_KEYS */
+	const struct verdict_key *verdict;	/* or NULL */
 	struct site *sites;
 	size_t count;
 	const struct site *implied;	/* every packet has it, shown or not */

@@ -224,6 +224,40 @@ static char *prepare_time(struct comparison *c)
 	return problem ? xasprintf("time '%s': %s", c->operand.text, problem) : NULL;
 }
 
+/* A bare number is in ns, as the key's value is, and as a foreign field of its name would be read. */
+static char *prepare_took(struct comparison *c)
+{
+	const char *problem = NULL;
+	s64 ns;
+
+	if (c->op == OP_GLOB || c->op == OP_BITS)
+		return xasprintf("compare '%s' with one of == != < <= > >=", c->key->name);
+	if (comparison_takes(c, VALUE_SIGNED))
+		return NULL;
+	if (c->operand.is_real)
+		problem = "add a unit: s, ms, us or ns";
+	problem = problem ?: duration_parse(c->operand.text, &ns);
+	if (problem)
+		return xasprintf("%s '%s': %s", c->key->name, c->operand.text, problem);
+	free(c->operand.text);
+	operand_parse(&c->operand, xasprintf("%lld", ns), false);
+	return NULL;
+}
+
+static char *prepare_flag(struct comparison *c)
+{
+	static const char *const words[] = { "0", "1", "false", "true", "no", "yes" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(words) && c->op != OP_GLOB; i++) {
+		if (strcasecmp(c->operand.text, words[i]) != 0)
+			continue;
+		free(c->operand.text);
+		operand_parse(&c->operand, xasprintf("%zu", i % 2), false);
+		return NULL;
+	}
+	return xasprintf("'%s' is 1 or 0", c->key->name);
+}
+
 /* With no wildcard, 'qpn ~ "0x11"' means the number, however many zeros its line shows. */
 static void simplify_pattern(struct comparison *c)
 {
@@ -257,6 +291,10 @@ char *comparison_prepare(struct comparison *c, struct foreign_types *known)
 
 	if (key->common == KEY_TIME)
 		return prepare_time(c);
+	if (key->verdict && key->verdict->is_time)
+		return prepare_took(c);
+	if (key->verdict)
+		return prepare_flag(c);
 	simplify_pattern(c);
 	fits = key->common != COMMON_KEYS && !key->count && !c->operand.is_negative &&
 	       comparison_takes(c, common_keys[key->common].kind);

@@ -99,6 +99,17 @@ enum loss_kind {
 
 extern const char *const loss_names[LOSS_KINDS];
 
+/* What the analysis has concluded of one event. Its marks say when each holds. */
+enum item_verdict {
+	VERDICT_RESENT = 1 << 0,
+	VERDICT_DUPLICATE = 1 << 1,
+	VERDICT_COPY = 1 << 2,
+	VERDICT_LOST = 1 << 3,
+	VERDICT_GAP = 1 << 4,
+	VERDICT_LATENCY = 1 << 5,	/* these two come with a time */
+	VERDICT_ROUND_TRIP = 1 << 6,
+};
+
 /*
  * What event, mad, captured and foreign.data point at lasts until the next item is read.
  * All else lasts until the stream is closed, so an item can be put together
@@ -115,6 +126,7 @@ struct item {
 	enum item_kind kind;
 	/* Most captures do not say which way a packet went. It is then typed as input. */
 	bool directed;
+	u8 verdicts;		/* none, unless analysis/judge.h has given them */
 	int cpu;		/* or -1 */
 	int pid;		/* or -1 */
 	u32 interface;		/* captures: differs between a file's interfaces and mirrors */
@@ -122,6 +134,7 @@ struct item {
 	u32 sampling;		/* captures: one packet in so many was kept; 0 or 1 if all were */
 	u32 wire_len;		/* captures: from the LRH, GRH or IP header on; else 0 */
 	u64 frame;		/* captures: the packet's number as Wireshark counts; else 0 */
+	s64 took;		/* in ns, with VERDICT_LATENCY or VERDICT_ROUND_TRIP */
 	const char *comm;	/* or NULL */
 	const char *instance;	/* a named trace instance or a g2 track, or NULL */
 	union {
