@@ -26,6 +26,7 @@ struct interface {
 		u32 overlay;
 		u32 sampling;
 		u32 erf;
+		u32 netns;
 	} key;
 	u32 number;
 	u64 dropped;
@@ -96,7 +97,7 @@ static void write_section(struct writer *writer)
 	end_block(writer, options, put_text_option(p, SHB_USERAPPL, "fieldtrace " FIELDTRACE_VERSION));
 }
 
-/* What was taken off the packets of an interface. */
+/* What tells an interface from others of its name. */
 static u8 *put_wrapping(u8 *p, const struct interface *interface, const struct source *source)
 {
 	const char *mirror = source_mirror(source, interface->key.point);
@@ -106,6 +107,10 @@ static u8 *put_wrapping(u8 *p, const struct interface *interface, const struct s
 		p = put_text_option(p, OPT_COMMENT, mirror);
 	if (interface->key.overlay) {
 		snprintf(text, sizeof(text), "overlay %u", interface->key.overlay - 1);
+		p = put_text_option(p, OPT_COMMENT, text);
+	}
+	if (interface->key.netns) {
+		snprintf(text, sizeof(text), "netns %u", interface->key.netns);
 		p = put_text_option(p, OPT_COMMENT, text);
 	}
 	if (interface->key.sampling > 1) {
@@ -171,7 +176,7 @@ static void write_packet(struct writer *writer, const struct item *item)
 	const struct ft_packet_rec *rec = item->event.rec;
 	struct interface wanted = {
 		.key = { "", item->source->index, item->interface, item->overlay, item->sampling,
-			 item->event.type->kind == FT_KIND_IB },
+			 item->event.type->kind == FT_KIND_IB, ft_packet_netns(&item->event) },
 	};
 	size_t before = wanted.key.erf ? ERF_BYTES : 0, len;
 	u8 *p, *data, *options;

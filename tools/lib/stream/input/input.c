@@ -42,6 +42,19 @@ const u8 *input_fill(struct input *input, size_t len)
 	return have < len ? NULL : input->at;
 }
 
+bool input_peek_more(struct input *input)
+{
+	size_t have = input_left(input);
+
+	if (have == input->room) {
+		input->room *= 2;
+		input->buffer = xreallocarray(input->buffer, input->room, 1);
+		input->at = input->buffer;
+		input->end = input->buffer + have;
+	}
+	return input_fill(input, have + 1);
+}
+
 bool input_open(struct input *input, struct source *source, unsigned int files)
 {
 	*input = (struct input){

@@ -46,6 +46,9 @@ static inline const u8 *input_peek(struct input *input, size_t len)
 	return likely((size_t)(input->end - input->at) >= len) ? input->at : input_fill(input, len);
 }
 
+/* Reads once more, after all that input_left() counts. False at the end. */
+bool input_peek_more(struct input *input);
+
 /* No more than the last peek gave. */
 static inline void input_skip(struct input *input, size_t len)
 {

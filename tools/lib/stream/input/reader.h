@@ -29,7 +29,10 @@ struct reader_kind {
 };
 
 extern const struct reader_kind pcap_reader, pcapng_reader, tracedat_reader, oa_reader;
-extern const struct reader_kind cpel_reader, elog_reader, erf_reader;
+extern const struct reader_kind cpel_reader, elog_reader, erf_reader, text_reader;
+
+#define READER_UNKNOWN \
+	"not a trace.dat file, a capture, an OA recording or a g2 log, nor text with events in it"
 
 /* Tells the kind by content. NULL after source_fail(). */
 struct reader *reader_open(struct input *input);

@@ -2,6 +2,7 @@
 /* Merges the CPUs of every instance by time, and turns their records into items. */
 #include "tools/lib/record/binding.h"
 #include "tools/lib/record/marker.h"
+#include "tools/lib/stream/input/mad_pairs.h"
 #include "tools/lib/stream/input/tracedat/format.h"
 #include "tools/lib/stream/input/tracedat/print.h"
 #include "tools/lib/stream/input/tracedat/worker.h"
@@ -15,17 +16,13 @@
 #define BATCH_MAX	(64 << 10)
 #define BATCHES_BYTES	(1 << 20)
 
-/* Interrupts can put other MADs between a header and its detail. */
-#define MADS_KEPT	4
-
 struct cpu {
 	struct ring ring;
 	bool any_event;
 	s64 time;		/* of its last event */
 	int pid;
 	const char *comm;
-	unsigned int mads_seen;
-	struct ft_mad_rec *mads;
+	struct mad_pairs mads;
 	struct page_texts texts;
 };
 
@@ -95,25 +92,6 @@ static struct item *tell_refusal(struct trace *trace)
 	return set_loss(&trace->item, refusal->count, -1);
 }
 
-static const struct ft_mad_rec *pair_mad(struct cpu *cpu, const struct ft_record *record)
-{
-	const struct ft_mad_owner *owner = &record->detail.owner;
-
-	if (record->event.type->kind == FT_KIND_MAD) {
-		if (!cpu->mads)
-			cpu->mads = xcalloc(MADS_KEPT, sizeof(*cpu->mads));
-		cpu->mads[cpu->mads_seen++ % MADS_KEPT] = record->mad;
-		return &record->mad;
-	}
-	for (unsigned int back = 1; back <= MADS_KEPT && back <= cpu->mads_seen; back++) {
-		const struct ft_mad_rec *mad = &cpu->mads[(cpu->mads_seen - back) % MADS_KEPT];
-
-		if (mad->tid == owner->tid && mad->port == owner->port && mad->method == owner->method)
-			return mad;
-	}
-	return NULL;
-}
-
 static void set_task(struct trace *trace, struct cpu *cpu, const struct format *format)
 {
 	int pid = format->pid_at ? (int)load32(cpu->ring.record + format->pid_at, trace->file.big) : -1;
@@ -155,7 +133,6 @@ static const char *set_event(struct trace *trace, struct cpu *cpu)
 	const struct ring *ring = &cpu->ring;
 	struct format *format = format_of(&trace->file, load16(ring->record, trace->file.big));
 	struct item *item = &trace->item;
-	enum ft_kind kind;
 
 	if (unlikely(!format))
 		return "one is of a type that the file has no format for";
@@ -177,11 +154,9 @@ static const char *set_event(struct trace *trace, struct cpu *cpu)
 	}
 	if (unlikely(!ft_unpack(format->binding, ring->record, ring->size, &trace->record)))
 		return "one does not fit its format";
-	kind = trace->record.event.type->kind;
 	item->kind = ITEM_EVENT;
 	item->event = trace->record.event;
-	item->mad = kind == FT_KIND_MAD || kind == FT_KIND_MAD_DETAIL ? pair_mad(cpu, &trace->record) :
-									 NULL;
+	item->mad = mad_pair(&cpu->mads, &trace->record);
 	return NULL;
 }
 
@@ -246,7 +221,7 @@ static void trace_close(struct reader *reader)
 
 	for (size_t i = 0; trace->cpus && i < trace->file.extent_count; i++) {
 		free(trace->cpus[i].ring.pages);
-		free(trace->cpus[i].mads);
+		mad_pairs_free(&trace->cpus[i].mads);
 		page_texts_free(&trace->cpus[i].texts);
 	}
 	page_texts_free(&trace->printer.single);
