@@ -3,6 +3,9 @@
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+# "fieldtrace record" looks here, from wherever it is.
+HOOKSDIR := $(BINDIR)/../lib/fieldtrace
 MANDIR ?= $(PREFIX)/share/man/man1
 HEADERDIR ?= $(PREFIX)/include/fieldtrace
 COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
@@ -18,6 +21,8 @@ endif
 
 VERSION := $(shell cut -s -d '"' -f 2 include/fieldtrace/version.h)
 HEADERS := fieldtrace.h descriptors.h
+POLL_HEADERS := poll.h dpdk.h ethdev.h
+POLL_LIBRARY := libfieldtrace-poll
 PROGRAMS := fieldtrace fieldtrace-view
 DKMS_SOURCE := /usr/src/fieldtrace-$(VERSION)
 RELEASE = $(shell PATH=$$PATH:/sbin modinfo -F vermagic $(O)/fieldtrace.ko | cut -d ' ' -f 1)
@@ -26,11 +31,24 @@ STRIP ?= $(CROSS_COMPILE)strip
 install: install-tools install-headers install-module
 
 # The viewer is installed if it was built.
-install-tools: tools
+install-tools: tools install-poll-library
 	install -D -t "$(DESTDIR)$(BINDIR)" $$(ls $(PROGRAMS:%=$(O)/%) 2>/dev/null)
 	install -D -m 644 -t "$(DESTDIR)$(PLUGINDIR)" $(O)/plugin_fieldtrace.so
+	install -D -m 644 -t "$(DESTDIR)$(HOOKSDIR)" $(O)/fieldtrace-hooks.so
 	install -D -m 644 -t "$(DESTDIR)$(MANDIR)" tools/*/*.1
 	install -D -m 644 tools/fieldtrace/fieldtrace.bash "$(DESTDIR)$(COMPLETIONDIR)/fieldtrace"
+
+# Only root can tell the loader of it, and under a PREFIX of one's own there is no need.
+LDCONFIG = $(if $(DESTDIR),,[ "$$(id -u)" != 0 ] || /sbin/ldconfig)
+
+install-poll-library: tools
+	install -D -m 644 -t "$(DESTDIR)$(LIBDIR)" $(O)/$(POLL_LIBRARY).so.0 $(O)/$(POLL_LIBRARY).a
+	ln -sf $(POLL_LIBRARY).so.0 "$(DESTDIR)$(LIBDIR)/$(POLL_LIBRARY).so"
+	install -D -m 644 -t "$(DESTDIR)$(HEADERDIR)" $(POLL_HEADERS:%=include/fieldtrace/%)
+	sed 's|@VERSION@|$(VERSION)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(patsubst %/,%,$(dir $(HEADERDIR)))|' \
+		packaging/fieldtrace-poll.pc | \
+		install -D -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/fieldtrace-poll.pc"
+	$(LDCONFIG)
 
 install-headers:
 	install -D -m 644 -t "$(DESTDIR)$(HEADERDIR)" $(HEADERS:%=include/fieldtrace/%)
@@ -64,7 +82,10 @@ uninstall:
 	rm -rf "$(DESTDIR)$(DKMS_SOURCE)"
 	rm -f $(PROGRAMS:%="$(DESTDIR)$(BINDIR)/%") $(PROGRAMS:%="$(DESTDIR)$(MANDIR)/%.1") \
 		$(HEADERS:%="$(DESTDIR)$(HEADERDIR)/%") "$(DESTDIR)$(COMPLETIONDIR)/fieldtrace" \
-		"$(DESTDIR)$(PLUGINDIR)/plugin_fieldtrace.so"
+		"$(DESTDIR)$(PLUGINDIR)/plugin_fieldtrace.so" "$(DESTDIR)$(HOOKSDIR)/fieldtrace-hooks.so" \
+		$(POLL_HEADERS:%="$(DESTDIR)$(HEADERDIR)/%") "$(DESTDIR)$(LIBDIR)/$(POLL_LIBRARY)".* \
+		"$(DESTDIR)$(LIBDIR)/pkgconfig/fieldtrace-poll.pc"
+	$(LDCONFIG)
 	for updates in "$(DESTDIR)"/lib/modules/*/updates; do \
 		[ -e "$$updates/fieldtrace.ko" ] || continue; \
 		rm -f "$$updates/fieldtrace.ko" "$$updates/fieldtrace.symvers" || exit; \
@@ -72,7 +93,7 @@ uninstall:
 		$(if $(DESTDIR),,/sbin/depmod "$$(basename "$${updates%/*}")";) \
 	done
 	@for folder in "$(HEADERDIR)" "$(MANDIR)" "$(COMPLETIONDIR)" "$(dir $(COMPLETIONDIR))" \
-		       "$(PLUGINDIR)" "$(dir $(PLUGINDIR))"; do \
+		       "$(PLUGINDIR)" "$(dir $(PLUGINDIR))" "$(HOOKSDIR)" "$(LIBDIR)/pkgconfig"; do \
 		rmdir "$(DESTDIR)$$folder" 2>/dev/null || :; \
 	done
 
@@ -81,4 +102,4 @@ deb:
 	@packaging/make-deb $(VERSION) $(O)/deb
 
 .PHONY: install install-tools install-headers install-module install-dkms-source install-dkms \
-	uninstall deb
+	install-poll-library uninstall deb

@@ -35,7 +35,7 @@ static bool reap(struct child *child, int options)
 	return true;
 }
 
-bool child_start(struct child *child, char **argv)
+bool child_start(struct child *child, char **argv, const struct collector *collector)
 {
 	int report[2], error = 0;
 	pid_t pid = pipe2(report, O_CLOEXEC) ? -1 : fork();
@@ -45,6 +45,8 @@ bool child_start(struct child *child, char **argv)
 		child->status = EXIT_CANNOT_RUN;
 		return false;
 	}
+	if (!pid && collector)
+		collector_prepare_child(collector);
 	if (!pid)
 		become(argv, report[1]);
 	child->pid = pid;

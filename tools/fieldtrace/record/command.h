@@ -5,15 +5,18 @@
 
 #include <sys/types.h>
 
-#include <fieldtrace/base.h>
+#include "tools/fieldtrace/polls/collector.h"
 
 struct child {
 	pid_t pid;		/* 0 if none is running */
 	int status;		/* once it has ended, as a shell would give it */
 };
 
-/* False, after a message, if it cannot be run; status is then 126 or 127. */
-bool child_start(struct child *child, char **argv);
+/*
+ * False, after a message, if it cannot be run; status is then 126 or 127.
+ * Its polls go to @collector, unless that is NULL.
+ */
+bool child_start(struct child *child, char **argv, const struct collector *collector);
 
 /* True once, when it has ended. Never blocks. */
 bool child_ended(struct child *child);

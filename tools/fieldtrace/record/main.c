@@ -5,6 +5,7 @@
 
 #include "tools/fieldtrace/commands.h"
 #include "tools/fieldtrace/record/command.h"
+#include "tools/fieldtrace/record/program.h"
 #include "tools/fieldtrace/record/spool.h"
 #include "tools/fieldtrace/session/comms.h"
 #include "tools/fieldtrace/session/process.h"
@@ -43,6 +44,7 @@ static const char help[] =
 	"Examples:\n"
 	"  sudo fieldtrace record\n"
 	"  sudo fieldtrace record -o bw.dat -- ib_write_bw 192.0.2.2\n"
+	"  sudo fieldtrace record --polls -- dpdk-testpmd -l 0-1\n"
 	"  sudo fieldtrace record --dev mlx5_0 --duration 30s\n";
 
 static void parse(int argc, char **argv, struct request *request)
@@ -107,20 +109,24 @@ static int record(struct request *request, const char *path, int signal_fd, bool
 {
 	struct session *session = session_open(&request->scope);
 	struct spool *spool = spool_open(path, session);
+	struct collector *collector;
 	enum spool_result result;
 	struct child child = {};
 	enum ending ending;
 
 	session_start(session);
+	collector = request->command ? program_collector(session) : NULL;
 	if (!request->command) {
 		warnx("recording to %s; Ctrl-C ends it", path);
-	} else if (!child_start(&child, request->command)) {
+	} else if (!child_start(&child, request->command, collector)) {
+		collector_stop(collector);
 		session_stop(session);
 		spool_discard(spool);
 		session_close(session);
 		return child.status;
 	}
 	ending = keep_recording(session, spool, &child, signal_fd, request->duration);
+	collector_stop(collector);
 	session_stop(session);
 	/* A full disk is our trouble, and no reason to end the command. */
 	if (ending == TOLD_TO_STOP && child.pid)
