@@ -38,9 +38,12 @@ struct trace {
 	struct rings rings;
 	struct printer printer;
 	struct cpu *cpus;
+	size_t cpu_count;
 	struct heap heap;
 	bool taken;		/* the first CPU's record has been handed out */
 	size_t refusals_told;
+	s64 until;		/* the end of a live reader's round */
+	bool hole_told;		/* in this round */
 	s64 time;
 	struct item item;
 	struct ft_record record;
@@ -92,13 +95,29 @@ static struct item *tell_refusal(struct trace *trace)
 	return set_loss(&trace->item, refusal->count, -1);
 }
 
+static struct item *tell_open_hole(struct trace *trace)
+{
+	trace->taken = false;
+	for (size_t i = 0; !trace->hole_told && i < trace->cpu_count; i++) {
+		if (!trace->cpus[i].ring.lost)
+			continue;
+		trace->hole_told = true;
+		trace->item.time = trace->until;
+		trace->item.cpu = trace->cpus[i].ring.left.cpu;
+		return set_loss(&trace->item, 0, -1);
+	}
+	return NULL;
+}
+
 static void set_task(struct trace *trace, struct cpu *cpu, const struct format *format)
 {
 	int pid = format->pid_at ? (int)load32(cpu->ring.record + format->pid_at, trace->file.big) : -1;
 
 	if (unlikely(pid != cpu->pid)) {
+		struct live_rings *live = trace->rings.live;
+
 		cpu->pid = pid;
-		cpu->comm = tracedat_comm(&trace->file, pid);
+		cpu->comm = live ? live->comm(live, pid) : tracedat_comm(&trace->file, pid);
 	}
 	trace->item.pid = pid < 0 ? -1 : pid;
 	trace->item.comm = cpu->comm;
@@ -180,6 +199,8 @@ static struct item *trace_next(struct reader *reader)
 	trace->taken = heap->count;
 	if (unlikely(!heap->count))
 		return tell_refusal(trace);
+	if (unlikely(heap->nodes[0].time > trace->until))
+		return tell_open_hole(trace);
 
 	cpu = &trace->cpus[heap->nodes[0].index];
 	if (likely(cpu->ring.record))
@@ -219,7 +240,7 @@ static void trace_close(struct reader *reader)
 {
 	struct trace *trace = (struct trace *)reader;
 
-	for (size_t i = 0; trace->cpus && i < trace->file.extent_count; i++) {
+	for (size_t i = 0; i < trace->cpu_count; i++) {
 		free(trace->cpus[i].ring.pages);
 		mad_pairs_free(&trace->cpus[i].mads);
 		page_texts_free(&trace->cpus[i].texts);
@@ -231,6 +252,25 @@ static void trace_close(struct reader *reader)
 	free(trace->heap.nodes);
 	free(trace->cpus);
 	free(trace);
+}
+
+static void make_cpus(struct trace *trace, size_t count)
+{
+	trace->cpu_count = count;
+	trace->cpus = xcalloc(count, sizeof(*trace->cpus));
+	trace->heap.nodes = xcalloc(count, sizeof(*trace->heap.nodes));
+}
+
+/* Puts each CPU that has no record in hand into the merge, if it now has one. */
+static void merge_idle_cpus(struct trace *trace)
+{
+	for (size_t i = 0; i < trace->cpu_count; i++) {
+		struct cpu *cpu = &trace->cpus[i];
+
+		cpu->pid = -1;
+		if (!cpu->ring.record && ring_next(&trace->rings, &cpu->ring))
+			heap_push(&trace->heap, next_time(trace, cpu), i);
+	}
 }
 
 /* Buffers that overlap would let a small file give events without end. */
@@ -247,20 +287,25 @@ static bool start_cpus(struct trace *trace)
 	trace->rings = (struct rings){ .file = file, .batch = BATCH_MAX };
 	while (trace->rings.batch * count > BATCHES_BYTES)
 		trace->rings.batch /= 2;
-	trace->cpus = xcalloc(count, sizeof(*trace->cpus));
-	trace->heap.nodes = xcalloc(count, sizeof(*trace->heap.nodes));
-	for (size_t i = 0; i < count; i++) {
-		struct cpu *cpu = &trace->cpus[i];
-
-		cpu->pid = -1;
-		cpu->ring.left = file->extents[i];
-		if (ring_next(&trace->rings, &cpu->ring))
-			heap_push(&trace->heap, next_time(trace, cpu), i);
-	}
+	make_cpus(trace, count);
+	for (size_t i = 0; i < count; i++)
+		trace->cpus[i].ring.left = file->extents[i];
+	merge_idle_cpus(trace);
 	return true;
 }
 
-static struct reader *trace_open(struct input *input)
+static bool start_live_cpus(struct trace *trace, struct live_rings *live)
+{
+	trace->rings = (struct rings){ .file = &trace->file, .live = live };
+	make_cpus(trace, live->count);
+	for (unsigned int i = 0; i < live->count; i++)
+		trace->cpus[i].ring = (struct ring){
+			.left = { .cpu = live->cpus[i], .page_size = live->page_size }, .live_index = i,
+		};
+	return true;
+}
+
+static struct reader *open_either(struct input *input, struct live_rings *live)
 {
 	struct trace *trace = xcalloc(1, sizeof(*trace));
 
@@ -268,14 +313,35 @@ static struct reader *trace_open(struct input *input)
 	trace->file.input = input;
 	trace->file.printer = &trace->printer;
 	trace->printer.rings = &trace->rings;
+	trace->until = __LONG_LONG_MAX__;
 	trace->task_names = TABLE_OF(struct task_name);
 	item_init(&trace->item, input->source);
-	if (input_make_seekable(input) && tracedat_read_header(&trace->file) && start_cpus(trace)) {
+	if (input_make_seekable(input) && tracedat_read_header(&trace->file) &&
+	    (live ? start_live_cpus(trace, live) : start_cpus(trace))) {
 		worker_note_file(&trace->file);
 		return &trace->reader;
 	}
 	trace_close(&trace->reader);
 	return NULL;
+}
+
+static struct reader *trace_open(struct input *input)
+{
+	return open_either(input, NULL);
+}
+
+struct reader *tracedat_open_live(struct input *formats, struct live_rings *live)
+{
+	return open_either(formats, live);
+}
+
+void tracedat_resume(struct reader *reader, u64 stamp)
+{
+	struct trace *trace = (struct trace *)reader;
+
+	trace->until = clock_convert(&trace->file.clock, stamp, -1);
+	trace->hole_told = false;
+	merge_idle_cpus(trace);
 }
 
 const struct reader_kind tracedat_reader = { trace_probe, trace_open, ~0U };

@@ -101,6 +101,22 @@ static bool read_chunk(struct rings *rings, struct ring *ring)
 	return true;
 }
 
+static bool read_live(struct rings *rings, struct ring *ring)
+{
+	if (!make_room(rings, ring, ring->left.page_size) ||
+	    !rings->live->read_page(rings->live, ring->live_index, ring->pages))
+		return false;
+	ring->len = ring->left.page_size;
+	return true;
+}
+
+static bool read_pages(struct rings *rings, struct ring *ring)
+{
+	if (rings->live)
+		return read_live(rings, ring);
+	return ring->left.chunked ? read_chunk(rings, ring) : read_plain(rings, ring);
+}
+
 /* @len is less than a page where the file was cut. */
 static void open_page(struct rings *rings, struct ring *ring, const u8 *page, size_t len)
 {
@@ -143,7 +159,7 @@ static bool next_page(struct rings *rings, struct ring *ring)
 		ring->len = 0;
 		ring->at = NULL;
 		ring->end = NULL;
-		if (!(ring->left.chunked ? read_chunk(rings, ring) : read_plain(rings, ring)))
+		if (!read_pages(rings, ring))
 			return false;
 	}
 	len = ring->len - ring->page_at;

@@ -4,6 +4,7 @@
 #define FIELDTRACE_TRACEDAT_RING_H
 
 #include "tools/lib/stream/input/tracedat/file.h"
+#include "tools/lib/stream/input/tracedat/live.h"
 
 /* What all the rings of a file share. */
 struct rings {
@@ -11,6 +12,7 @@ struct rings {
 	size_t batch;		/* how much of a plain file one ring reads at a time */
 	u64 held;		/* bytes, in all of them */
 	u8 *packed;
+	struct live_rings *live;	/* gives the pages in place of the file, or is NULL */
 };
 
 struct ring {
@@ -23,6 +25,7 @@ struct ring {
 	u64 lost_count;
 
 	struct extent left;	/* what has not been read */
+	unsigned int live_index;
 	bool started;
 	bool cut;		/* the page is not all there */
 	u32 chunks;
