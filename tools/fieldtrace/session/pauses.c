@@ -111,16 +111,18 @@ void pauses_read(struct pauses *pauses, const char *name,
 	free(values);
 }
 
+static bool drop_if_unread(void *entry, void *context __attribute__((unused)))
+{
+	struct netdev *netdev = entry;
+	bool unread = !netdev->read;
+
+	if (unread)
+		free(netdev->picked);
+	netdev->read = false;
+	return unread;
+}
+
 void pauses_forget_unread(struct pauses *pauses)
 {
-	for (u32 i = pauses->netdevs.count; i--;) {
-		struct netdev *netdev = table_at(&pauses->netdevs, i);
-		const struct netdev was = *netdev;
-
-		netdev->read = false;
-		if (!was.read) {
-			free(was.picked);
-			table_remove(&pauses->netdevs, was.key);
-		}
-	}
+	table_remove_if(&pauses->netdevs, drop_if_unread, NULL);
 }

@@ -112,15 +112,9 @@ static void read_device(struct sampler *sampler, const char *dev)
 	free(folder);
 }
 
-static void forget_unread(struct sampler *sampler, s64 since)
+static bool was_not_read(void *reading, void *since)
 {
-	for (u32 i = sampler->readings.count; i--;) {
-		const struct reading reading = *(struct reading *)table_at(&sampler->readings, i);
-
-		if (reading.time < since)
-			table_remove(&sampler->readings, &reading.key);
-	}
-	pauses_forget_unread(sampler->pauses);
+	return ((struct reading *)reading)->time < *(s64 *)since;
 }
 
 static void read_all(struct sampler *sampler)
@@ -132,7 +126,8 @@ static void read_all(struct sampler *sampler)
 		if (scope_has_dev(sampler->scope, devs.at[i]))
 			read_device(sampler, devs.at[i]);
 	names_free_all(&devs);
-	forget_unread(sampler, start);
+	table_remove_if(&sampler->readings, was_not_read, &start);
+	pauses_forget_unread(sampler->pauses);
 }
 
 static bool told_to_stop_within(struct sampler *sampler, s64 time)

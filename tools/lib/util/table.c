@@ -62,6 +62,14 @@ void table_remove(struct table *table, const void *key)
 	memcpy(table_at(table, entry - 1), last, table->entry_size);
 }
 
+/* From the end, so that the entry which takes a removed one's place has been asked about. */
+void table_remove_if(struct table *table, bool (*unwanted)(void *entry, void *context), void *context)
+{
+	for (u32 i = table->count; i--;)
+		if (unwanted(table_at(table, i), context))
+			table_remove(table, table_at(table, i));
+}
+
 void table_free(struct table *table)
 {
 	for (u32 i = 0; i < table->block_count; i++)

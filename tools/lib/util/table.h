@@ -34,6 +34,9 @@ void *table_get(struct table *table, const void *key, bool *added)
 /* The last entry takes the number and the place of the one removed: the only move there is. */
 void table_remove(struct table *table, const void *key);
 
+/* Removes each entry for which @unwanted is true. That may free what the entry points to. */
+void table_remove_if(struct table *table, bool (*unwanted)(void *entry, void *context), void *context);
+
 /* Leaves it empty and ready for use. */
 void table_free(struct table *table);
 
