@@ -117,14 +117,16 @@ FT_GROUP(registration, NULL, FT_KEYS(struct ft_mr_failed_rec, FT_MR_FAILED));
 		.tail = "dev", .groups = FT_GROUPS(__VA_ARGS__), .describe = (its_describe), \
 	}
 
-#define SETTING_ADDRESS(x, y, key, ...)	&(key),
-#define SETTINGS			FT_QP_SETTINGS(SETTING_ADDRESS, 0, 0)
+#define AND_SETTING(x, y, key, ...)	\
+	, &(key)
+#define WITH_SETTINGS(group)		(group) FT_QP_SETTINGS(AND_SETTING, 0, 0)
 
 VERBS_TYPE(qp_create, qp_create, QP_CREATE, describe_create,
 	   &qp, &port, &qp_type, &creation, &owner);
 VERBS_TYPE(qp_modify, qp_modify, QP_MODIFY, describe_modify,
-	   &qp, SETTINGS &local_route, &global_route, &call, &owner);
-VERBS_TYPE(qp_exists, qp_modify, QP_MODIFY, describe_exists, &qp, SETTINGS &addresses, &owner);
+	   WITH_SETTINGS(&qp), &local_route, &global_route, &call, &owner);
+VERBS_TYPE(qp_exists, qp_modify, QP_MODIFY, describe_exists,
+	   WITH_SETTINGS(&qp), &addresses, &owner);
 VERBS_TYPE(qp_destroy, qp_destroy, QP_DESTROY, ft_describe_plain, &destruction);
 VERBS_TYPE(async_event, async_event, ASYNC_EVENT, describe_async, &qp, &port, &async_type, &owner);
 VERBS_TYPE(completion_error, completion_error, COMPLETION_ERROR, describe_completion,

@@ -71,7 +71,7 @@ static void kernel_create_returns(const struct ft_call *call, long qp)
  * Before Linux 5.15 ib_uverbs calls the driver through an inline function, so
  * the taps are on the create_qp operation of each driver of that time.
  */
-FT_ASSERT_PROTOTYPE(*((struct ib_device_ops *)NULL)->create_qp,
+FT_ASSERT_PROTOTYPE(*((const struct ib_device_ops *)NULL)->create_qp,
 		    struct ib_qp *(struct ib_pd *, struct ib_qp_init_attr *, struct ib_udata *));
 
 static void driver_create_returns(const struct ft_call *call, long qp)

@@ -35,34 +35,41 @@ static const char *const event_meanings[] = {
 	[FT_ASYNC_WQ_FATAL] = "a work queue failed",
 };
 
-static struct words with_meaning(const struct ft_names *names, u32 value,
-				 const char *const *meanings, size_t count)
+/* Its name, or else @noun and its number. */
+static struct words as_named(const struct ft_names *names, const char *noun, u32 value)
 {
-	struct words name = as_name(names, NULL, value);
+	for (const struct ft_name *row = names->rows; row < names->rows + names->count; row++)
+		if (ft_name_matches(row, value))
+			return words("%.*s", row->len, row->text);
+	return words("%s %u", noun, value);
+}
 
+static struct words with_meaning(struct words name, u32 value, const char *const *meanings,
+				 size_t count)
+{
 	return value < count && meanings[value] ? words("%s (%s)", name.text, meanings[value]) : name;
 }
 
 struct words as_status(u32 status)
 {
-	return with_meaning(&ft_wc_status_names, status, status_meanings, ARRAY_SIZE(status_meanings));
+	return with_meaning(as_named(&ft_wc_status_names, "status", status), status,
+			    status_meanings, ARRAY_SIZE(status_meanings));
 }
 
 struct words as_async_event(u32 type)
 {
-	return with_meaning(&ft_async_names, type, event_meanings, ARRAY_SIZE(event_meanings));
+	return with_meaning(as_named(&ft_async_names, "event", type), type,
+			    event_meanings, ARRAY_SIZE(event_meanings));
 }
 
 struct words as_errno(u32 err)
 {
-	return ft_name_of(&ft_errno_names, NULL, err) ? as_name(&ft_errno_names, NULL, err) :
-							words("errno %u", err);
+	return as_named(&ft_errno_names, "errno", err);
 }
 
 struct words as_signal(u32 signal)
 {
-	return ft_name_of(&ft_signal_names, NULL, signal) ? as_name(&ft_signal_names, NULL, signal) :
-							    words("signal %u", signal);
+	return as_named(&ft_signal_names, "signal", signal);
 }
 
 struct words as_bytes(u64 bytes)
