@@ -7,6 +7,9 @@
 
 #define DEVICES		"/sys/class/infiniband"
 
+/* What ib_core shows of every device. */
+#define VERBS		"QPs and their errors"
+
 /* node_type begins with the number of an enum rdma_node_type. */
 #define NODE_IWARP	4
 
@@ -26,16 +29,19 @@ static void describe_hardware(const char *name)
 	bool roce = !strcmp(first_line(DEVICES "/%s/ports/1/link_layer", name), "Ethernet");
 
 	if (exists(MODULE_DIR "/holders/%s", driver)) {
-		say(FINE, name, "%s, which calls fieldtrace itself: packet headers, MADs and polls", driver);
+		say(FINE, name, "%s, which calls fieldtrace itself: packet headers, " VERBS ", MADs and polls",
+		    driver);
 	} else if (!strcmp(driver, "hfi1")) {
-		say(NOTE, name, "stock hfi1: MADs and polls; packet headers through its own events");
-		mend("sudo trace-cmd record -e hfi1_ibhdrs -e mad_decode");
+		say(NOTE, name, "stock hfi1: " VERBS ", MADs and polls; packet headers through its own events");
+		mend("sudo trace-cmd record -e hfi1_ibhdrs -e mad_decode -e verbs_trace");
 	} else if (!strncmp(driver, "mlx", 3)) {
-		say(NOTE, name, "%s, %s: MADs and the kernel's polls; packets are built in hardware, so capture them",
+		say(NOTE, name, "%s, %s: " VERBS ", MADs and the kernel's polls; packets are built in hardware, so capture them",
 		    driver, roce ? "RoCE" : "InfiniBand");
 		mend("sudo tcpdump -U -i %s -w - | fieldtrace report -   # libpcap needs RDMA support", word);
+		if (!strncmp(driver, "mlx5", 4))
+			say(NOTE, name, "QPs made through DEVX bypass ib_core and are not seen; run UCX with UCX_IB_MLX5_DEVX=no");
 	} else {
-		say(NOTE, name, "%s, %s: MADs and the kernel's polls; no packets, but from a switch's mirror port",
+		say(NOTE, name, "%s, %s: " VERBS ", MADs and the kernel's polls; no packets, but from a switch's mirror port",
 		    driver, roce ? "RoCE" : "InfiniBand");
 	}
 	free(word);
@@ -45,9 +51,9 @@ static void describe_hardware(const char *name)
 static void describe(const char *name)
 {
 	if (strtol(first_line(DEVICES "/%s/node_type", name), NULL, 10) == NODE_IWARP)
-		say(NOTE, name, "iWARP, which has neither InfiniBand headers nor MADs: the kernel's polls only");
+		say(NOTE, name, "iWARP, which has neither InfiniBand headers nor MADs: " VERBS ", and the kernel's polls");
 	else if (*first_line(DEVICES "/%s/parent", name))
-		say(FINE, name, "Soft-RoCE on %s: packet headers, MADs and the kernel's polls",
+		say(FINE, name, "Soft-RoCE on %s: packet headers, " VERBS ", MADs and the kernel's polls",
 		    first_line(DEVICES "/%s/parent", name));
 	else
 		describe_hardware(name);
