@@ -10,7 +10,7 @@
  *	connect QPN		bring it to RTS, with that peer
  *	send COUNT		post so many requests at once, and wait for them
  *	send-direct COUNT	the same, fetched with ib_process_cq_direct()
- *	time COUNT		send COUNT often, and log the least time that it took
+ *	time COUNT		log the least time that polling so many completions takes
  *	raise TYPE DEVICE QPN	an event of that QP, its CQ or SRQ, or its port
  */
 #include <linux/debugfs.h>
@@ -152,27 +152,36 @@ static void ignore_interrupt(struct ib_cq *unused, void *context)
 {
 }
 
-/* The CQ's own poller is kept from getting there first. */
-static int send_direct(unsigned int count)
+/* Posts requests whose completions wait in the CQ, since its poller is not woken. */
+static int post_quietly(unsigned int count)
 {
 	ib_comp_handler handler = xchg(&cq->comp_handler, ignore_interrupt);
 	int err = post(count);
 
-	ib_process_cq_direct(cq, -1);
 	cq->comp_handler = handler;
+	return err;
+}
+
+static int send_direct(unsigned int count)
+{
+	int err = post_quietly(count);
+
+	ib_process_cq_direct(cq, -1);
 	return err ?: ib_req_notify_cq(cq, IB_CQ_NEXT_COMP);
 }
 
-static int time_sends(unsigned int count)
+/* The poller's work item is run from here, so that the scheduler is not timed. */
+static int time_polling(unsigned int count)
 {
-	u64 least = U64_MAX;
+	u64 least = U64_MAX, start;
 
 	for (int round = 0; round < TIMED_ROUNDS; round++) {
-		u64 start = ktime_get_ns();
-		int err = send(count);
+		int err = post_quietly(count);
 
 		if (err)
 			return err;
+		start = ktime_get_ns();
+		cq->work.func(&cq->work);
 		least = min(least, ktime_get_ns() - start);
 	}
 	pr_info("verbs_user: %u completions took %llu ns\n", count, least);
@@ -237,7 +246,7 @@ static int run(const char *line)
 	if (sscanf(line, "send %u", &number) == 1)
 		return send(number);
 	if (sscanf(line, "time %u", &number) == 1)
-		return time_sends(number);
+		return time_polling(number);
 	return -EINVAL;
 }
 
