@@ -93,6 +93,8 @@ void qp_created(struct analysis *an, const struct item *item)
 	qp = begin_qp(an, item, FT_QP_OF(rec), FT_OWNER_OF(rec), true);
 	qp->is.mask = FT_QP_STATE;
 	qp->is.state = FT_QPS_RESET;
+	/* Linux 5.10 knows the port of QP 0 and QP 1 only while it makes them. */
+	number_of(an, qp->device, &(struct ft_qp_id){ .qpn = rec->qpn })->latest = qp->key;
 }
 
 static bool asks_for(const struct ft_qp_modify_rec *call, u8 state)
