@@ -48,7 +48,7 @@ round()
 	: >"$tracing/trace"
 	loop_back
 	for pattern in 'input_rocehdr: \[v1' 'mad_send: \[rxe0' 'mad_recv: \[rxe0' \
-		       'src:192.0.2.1 dst:192.0.2.1'; do
+		       'src:192.0.2.1 dst:192.0.2.1' 'qp_modify: \[rxe0.*state:RTS'; do
 		await recorded "$pattern" || return
 	done
 }
@@ -59,6 +59,6 @@ count=$(sized 2 10)
 for ((n = 0; n < count; n++)); do
 	round $n || break
 done
-check_equal "packets and MADs are recorded after each of $count reloads of the RDMA stack" "$count" $n
+check_equal "packets, MADs and QPs are recorded after each of $count reloads of the RDMA stack" "$count" $n
 check_equal "and no tap complained" "" "$(complaints)"
 unload

@@ -50,10 +50,12 @@ static void put(const char *path, const char *text)
 
 static void by_enable(bool on)
 {
-	static const char *const paths[][5] = {
+	static const char *const paths[][6] = {
 		{ PACKETS "enable", "events/hfi_trace/poll_idle_end/enable",
-		  "events/mad_decode/mad_send/enable", "events/oa_reason/oa_report/enable" },
-		{ "events/hfi_trace/enable", "events/mad_decode/enable", "events/oa_reason/enable" },
+		  "events/mad_decode/mad_send/enable", "events/oa_reason/oa_report/enable",
+		  "events/verbs_trace/qp_modify/enable" },
+		{ "events/hfi_trace/enable", "events/mad_decode/enable", "events/oa_reason/enable",
+		  "events/verbs_trace/enable" },
 	};
 
 	for (const char *const *path = paths[cycle % THOROUGH_EVERY == 0]; *path; path++)
