@@ -117,6 +117,13 @@ char *ft_put_raw(char *p, const u8 *bytes, size_t len)
 	return p;
 }
 
+char *ft_put_mac(char *p, const u8 *mac)
+{
+	for (int i = 0; i < 6; i++)
+		p = ft_put_literal(ft_put_hex(p, mac[i], 2), ":");
+	return p - 1;
+}
+
 /* Written as the InfiniBand tools take it: 0 for the local port, then each hop. */
 char *ft_put_path(char *p, const u8 *path, unsigned int size)
 {
@@ -137,6 +144,8 @@ char *ft_put_array(char *p, const struct ft_field *f, const void *base)
 		return ft_put_text(p, (const char *)bytes, f->size);
 	case FT_GID:
 		return ft_put_gid(p, bytes);
+	case FT_MAC:
+		return ft_put_mac(p, bytes);
 	case FT_PATH:
 		return ft_put_path(p, bytes, f->size);
 	default:

@@ -66,6 +66,7 @@ enum ft_show {
 	FT_TEXT,
 	FT_GID,
 	FT_RAW,
+	FT_MAC,
 	FT_PATH,		/* a hop count, then that many port numbers */
 };
 
@@ -142,6 +143,7 @@ enum ft_kind {
 	FT_KIND_COMPLETION_ERROR, /* struct ft_completion_error_rec */
 	FT_KIND_MR_FAILED,	/* struct ft_mr_failed_rec */
 	FT_KIND_PORT_COUNTER,	/* struct ft_port_counter_rec */
+	FT_KIND_PAUSE,		/* struct ft_pause_rec */
 	FT_KIND_OTHER,		/* known only through its line */
 };
 

@@ -19,6 +19,7 @@ char *ft_put_text(char *p, const char *text, unsigned int size);
 char *ft_put_gid(char *p, const u8 *gid);
 char *ft_put_ipv4(char *p, u32 address);
 char *ft_put_raw(char *p, const u8 *bytes, size_t len);
+char *ft_put_mac(char *p, const u8 *mac);
 char *ft_put_path(char *p, const u8 *path, unsigned int size);
 char *ft_put_array(char *p, const struct ft_field *f, const void *base);
 char *ft_put_flags(char *p, const struct ft_names *names, u32 value);

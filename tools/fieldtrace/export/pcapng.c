@@ -173,7 +173,9 @@ static u8 *put_loss(struct writer *writer, u8 *p, u16 code, u64 earlier)
 
 static void write_packet(struct writer *writer, const struct item *item)
 {
+	bool pause = item->event.type->kind == FT_KIND_PAUSE;
 	const struct ft_packet_rec *rec = item->event.rec;
+	const char *dev = pause ? ((const struct ft_pause_rec *)item->event.rec)->dev : rec->dev;
 	struct interface wanted = {
 		.key = { "", item->source->index, item->interface, item->overlay, item->sampling,
 			 item->event.type->kind == FT_KIND_IB, ft_packet_netns(&item->event) },
@@ -182,11 +184,16 @@ static void write_packet(struct writer *writer, const struct item *item)
 	u8 *p, *data, *options;
 	u32 wire_len;
 
-	memcpy(wanted.key.dev, rec->dev, strnlen(rec->dev, sizeof(rec->dev)));
+	memcpy(wanted.key.dev, dev, strnlen(dev, sizeof(wanted.key.dev)));
 	writer->last = interface_get(writer, &wanted, item->source);
 	p = begin_block(writer, BLOCK_PACKET);
 	data = p + 20;
-	len = headers_write(data + before, item, &wire_len);
+	if (pause) {
+		len = ft_encode_pause(data, &item->event);
+		wire_len = len;
+	} else {
+		len = headers_write(data + before, item, &wire_len);
+	}
 	if (!len) {
 		writer->unfit++;
 		return;
@@ -195,7 +202,7 @@ static void write_packet(struct writer *writer, const struct item *item)
 	writer->source = item->source;
 	writer->frame = item->frame;
 	writer->early += item->time < 0;
-	writer->zeroed += !item->captured || (!before && !item->captured->macs);
+	writer->zeroed += !pause && (!item->captured || (!before && !item->captured->macs));
 	writer->time = item->time < 0 ? 0 : item->time;
 	if (before)
 		put_erf(data, rec, writer->time, len, wire_len);
@@ -246,7 +253,7 @@ void export_pcapng(struct stream *stream, struct output *out)
 				writer.unread = item->source;
 			writer.lost += item->loss.count ?: 1;
 			writer.uncounted |= !item->loss.count;
-		} else if (!item_is_packet(item)) {
+		} else if (!item_is_packet(item) && item_event_kind(item) != FT_KIND_PAUSE) {
 			/* A captured MAD's events follow its packet, which has its bytes. */
 			writer.others += item->source != writer.source || item->frame != writer.frame ||
 					 item->kind != ITEM_EVENT || !item->captured;

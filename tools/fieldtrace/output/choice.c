@@ -93,7 +93,7 @@ static void assume(struct columns *columns, struct stream *stream, u32 kinds, co
 	if (foreign)
 		keys |= 1 << KEY_INSTANCE | 1 << KEY_CPU | 1 << KEY_PID | 1 << KEY_COMM;
 	choose_common(columns, stream, keys);
-	for (unsigned int i = 0; (type = foreign ? known_type(i) : ft_types[i]); i++)
+	for (unsigned int i = 0; (type = known_type(i)); i++)
 		if (kinds & KIND_BIT(type->kind) &&
 		    (!events || events_match_name(events, type->system, type->name)))
 			choose_type(columns, type);

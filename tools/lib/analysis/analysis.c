@@ -3,6 +3,7 @@
 #include "tools/lib/analysis/flows/flows.h"
 #include "tools/lib/analysis/gpu/contexts.h"
 #include "tools/lib/analysis/mads/parts.h"
+#include "tools/lib/analysis/pauses/pauses.h"
 #include "tools/lib/analysis/polls/queues.h"
 #include "tools/lib/analysis/ports/ports.h"
 #include "tools/lib/analysis/verbs/verbs.h"
@@ -10,6 +11,7 @@
 /* In the order of their tables. */
 static const struct family *const families[] = {
 	&flow_family,
+	&pause_family,
 	&verbs_family,
 	&port_family,
 	&connection_family,

@@ -8,6 +8,7 @@
 #include "hfi_trace/view.h"
 #include "mad_decode/decode.h"
 #include "oa_reason/decode.h"
+#include "tools/lib/record/pause.h"
 #include "tools/lib/record/recorder.h"
 #include "verbs_trace/fields.h"
 
@@ -36,6 +37,7 @@ struct ft_record {
 		union ft_mad_detail_rec detail;
 		struct ft_oa_report_rec oa_report;
 		struct ft_oa_lost_rec oa_lost;
+		struct ft_pause_rec pause;
 		struct ft_qp_create_rec qp_create;
 		struct ft_qp_modify_rec qp_modify;
 		struct ft_qp_destroy_rec qp_destroy;

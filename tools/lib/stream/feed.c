@@ -1,10 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <sys/stat.h>
+
 #include "tools/lib/stream/feed.h"
 #include "tools/lib/util/escape.h"
 #include "tools/lib/util/util.h"
 
 #define LABEL_BYTES	255
 #define LOOK_AHEAD	10000
+
+/* The packets that all files together keep for finding their skews, when that is asked for and when not. */
+#define SIGHTINGS_ASKED	(1 << 18)
+#define SIGHTINGS_USUAL	(1 << 12)
+#define SIGHTINGS_LEAST	64
+
+/* A skew is mentioned if it is more than this, and more than packets take on their way. */
+#define SKEW_NOTED	10000
+#define SKEW_NOTED_ONE_WAY	1000000
 
 static int by_name_then_path(const void *a, const void *b)
 {
@@ -94,24 +105,33 @@ static void feed_open(struct feed *feed, unsigned int files)
 		look_ahead(feed, files);
 }
 
-void feeds_open(struct feed *feeds, const struct selection *selection)
+static void open_all(struct feed *feeds, const struct selection *selection, u32 sightings)
 {
 	for (unsigned int i = 0; i < selection->count; i++) {
 		feeds[i].source = (struct source){
 			.path = selection->paths[i],
 			.index = i,
 			.alone = selection->count == 1,
+			.link_mbps = selection->link_mbps,
 			.any_order = selection->any_order,
 			.offset = selection->offsets ? selection->offsets[i] : 0,
 		};
+		if (selection->count > 1)
+			sightings_init(&feeds[i].sightings, SIGHTINGS_LEAST + sightings / selection->count);
 	}
 	label_all(feeds, selection->count);
 	for (unsigned int i = 0; i < selection->count; i++)
 		feed_open(&feeds[i], selection->count);
 }
 
+void feeds_open(struct feed *feeds, const struct selection *selection)
+{
+	open_all(feeds, selection, SIGHTINGS_USUAL);
+}
+
 void feed_close(struct feed *feed)
 {
+	sightings_free(&feed->sightings);
 	if (feed->reader)
 		feed->reader->close(feed->reader);
 	input_close(&feed->input);
@@ -154,13 +174,48 @@ static char *offset_option(const struct source *source, s64 more)
 	return option;
 }
 
-static void report_clock(const struct feed *feed, const struct feed *other, const char *name)
+static struct skew *skews_of(const struct feed *feeds, unsigned int count)
+{
+	const struct sightings **files = xcalloc(count, sizeof(void *));
+	struct skew *skews;
+
+	for (unsigned int i = 0; i < count; i++)
+		files[i] = &feeds[i].sightings;
+	skews = skews_find(files, count);
+	free(files);
+	/* The file that each is measured against may itself have to move. */
+	for (unsigned int i = 0; i < count; i++)
+		if (skews[i].packets)
+			skews[i].ahead = time_add(skews[i].ahead, skews[skews[i].other].ahead);
+	return skews;
+}
+
+/* The caller frees it. */
+static char *name_of(const struct source *source)
+{
+	const char *path = strcmp(source->path, "-") ? source->path : "stdin";
+
+	return printable(path, strlen(path));
+}
+
+static void report_skew(const struct feed *feeds, unsigned int index, const struct skew *skew, bool applied)
+{
+	const struct source *source = &feeds[index].source;
+	char *name = name_of(source), *option = offset_option(source, time_sub(0, skew->ahead));
+
+	warnx("%s: by %llu packets that it shares with %s%s, its clock is %s; %s%s %s", name, skew->packets,
+	      feeds[skew->other].source.label, skew->doubt < 0 ? ", all one way" : "",
+	      !skew->ahead ? "right" : skew->ahead > 0 ? "ahead" : "behind", applied ? "" : "--offset auto or ",
+	      option, applied ? "is applied" : "corrects that");
+	free(option);
+	free(name);
+}
+
+/* @other is the first file that has items. */
+static void report_other_clock(const struct feed *feed, const struct feed *other, const char *name)
 {
 	char *option;
 
-	if (feed->undated)
-		warnx("%s: %llu events are stamped with the time since boot; they keep their place in the file",
-		      name, feed->undated);
 	if (!other || !feed->source.items || time_is_date(feed->first) == time_is_date(other->first))
 		return;
 	option = offset_option(&feed->source, time_sub(other->first, feed->first));
@@ -169,14 +224,75 @@ static void report_clock(const struct feed *feed, const struct feed *other, cons
 	free(option);
 }
 
-void feed_report(const struct feed *feed, const struct feed *other)
+static bool skew_matters(const struct skew *skew)
 {
-	const char *path = strcmp(feed->source.path, "-") ? feed->source.path : "stdin";
-	char *name = printable(path, strlen(path));
+	s64 size = llabs(skew->ahead);
 
-	report_content(&feed->source, name);
-	report_clock(feed, other, name);
+	return skew->doubt < 0 ? size > SKEW_NOTED_ONE_WAY : size > SKEW_NOTED && size > skew->doubt;
+}
+
+void feed_report_error(const struct feed *feed)
+{
+	char *name = name_of(&feed->source);
+
 	if (feed->source.error)
 		warnx("%s: %s", name, feed->source.error);
 	free(name);
+}
+
+void feeds_report(const struct feed *feeds, unsigned int count)
+{
+	struct skew *skews = skews_of(feeds, count);
+	const struct feed *first = NULL;
+
+	for (unsigned int i = 0; i < count; i++) {
+		const struct feed *feed = &feeds[i];
+		char *name = name_of(&feed->source);
+
+		report_content(&feed->source, name);
+		if (feed->undated)
+			warnx("%s: %llu events are stamped with the time since boot; they keep their place in the file",
+			      name, feed->undated);
+		if (!skews[i].packets)
+			report_other_clock(feed, first, name);
+		else if (skew_matters(&skews[i]))
+			report_skew(feeds, i, &skews[i], false);
+		feed_report_error(feed);
+		if (!first && feed->source.items)
+			first = feed;
+		free(name);
+	}
+	free(skews);
+}
+
+void feeds_align(struct selection *selection)
+{
+	struct feed *feeds = xcalloc(selection->count, sizeof(*feeds));
+	struct skew *skews;
+	struct stat file;
+	bool any = false;
+
+	for (unsigned int i = 0; i < selection->count; i++)
+		if (!strcmp(selection->paths[i], "-") || (!stat(selection->paths[i], &file) && !S_ISREG(file.st_mode)))
+			usage_error("--offset auto reads each file twice, and so takes no pipe");
+	open_all(feeds, selection, SIGHTINGS_ASKED);
+	for (struct feed *feed = feeds; feed < feeds + selection->count; feed++)
+		while (feed->reader && !feed->source.ended)
+			feed_next(feed);
+	skews = skews_of(feeds, selection->count);
+	for (unsigned int i = 0; i < selection->count; i++) {
+		if (skews[i].packets)
+			report_skew(feeds, i, &skews[i], true);
+		any |= skews[i].packets;
+		selection->offsets[i] = time_sub(selection->offsets[i], skews[i].ahead);
+	}
+	for (unsigned int i = 0; i < selection->count; i++) {
+		if (!any)
+			feed_report_error(&feeds[i]);
+		feed_close(&feeds[i]);
+	}
+	free(skews);
+	free(feeds);
+	if (!any)
+		errx(EXIT_FAILURE, "--offset auto: no two of the files hold the same packets");
 }

@@ -5,6 +5,7 @@
 
 #include "tools/lib/stream/input/reader.h"
 #include "tools/lib/stream/selection.h"
+#include "tools/lib/stream/skew.h"
 #include "tools/lib/util/times.h"
 
 /* For a capture that has stamps of both kinds. */
@@ -33,14 +34,24 @@ struct feed {
 	s64 first;
 	struct two_clocks clocks;
 	u64 undated;
+	struct sightings sightings;
 };
 
 /* Opens a feed for each of the files. One that cannot be read has no reader, and an error. */
 void feeds_open(struct feed *feeds, const struct selection *selection);
 void feed_close(struct feed *feed);
 
-/* Prints its notes and its error. @other is a file that it was merged with, or NULL. */
-void feed_report(const struct feed *feed, const struct feed *other);
+/* Prints the notes and the error of each of @count files, and what their clocks need. */
+void feeds_report(const struct feed *feeds, unsigned int count);
+
+/* Prints just its error, if it has one. */
+void feed_report_error(const struct feed *feed);
+
+/*
+ * Reads the files through, and adds to their offsets what puts those that hold the
+ * same packets on one clock. Exits with a message if none do, or one is a pipe.
+ */
+void feeds_align(struct selection *selection);
 
 static inline struct item *feed_next(struct feed *feed)
 {
@@ -58,6 +69,8 @@ static inline struct item *feed_next(struct feed *feed)
 	item->placed = time_add(placed, feed->source.offset);
 	if (unlikely(!feed->source.items++))
 		feed->first = item->placed;
+	if (feed->sightings.most && item_is_packet(item))
+		sightings_add(&feed->sightings, item);
 	return item;
 }
 

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdio.h>
+#include <strings.h>
 #include <sys/stat.h>
 
-#include "tools/lib/stream/selection.h"
+#include "tools/lib/stream/feed.h"
 #include "tools/lib/util/typed.h"
 #include "tools/lib/util/util.h"
 
@@ -14,6 +15,27 @@ static void parse_bound(struct bound *bound, const char *option, const char *arg
 	if (problem)
 		usage_error("%s '%s': %s", option, arg, problem);
 	free(text);
+}
+
+/* Gb/s, or with the unit that ethtool or a data sheet gives it. */
+static u32 parse_speed(const char *arg)
+{
+	static const char *const gigabits[] = { "", "G", "Gb", "Gb/s", "Gbps", "Gbit", "Gbit/s", "GbE" };
+	static const char *const megabits[] = { "M", "Mb/s", "Mbps", "Mbit/s" };
+	char *text = typed_plain(arg), *unit;
+	double mbps = strtod(text, &unit), scale = 0;
+
+	unit += strspn(unit, " ");
+	for (size_t i = 0; i < ARRAY_SIZE(gigabits); i++)
+		scale = strcasecmp(unit, gigabits[i]) ? scale : 1000;
+	for (size_t i = 0; i < ARRAY_SIZE(megabits); i++)
+		scale = strcasecmp(unit, megabits[i]) ? scale : 1;
+	/* Bytes, which is a slip for one or the other. */
+	mbps *= strchr(unit, 'B') ? 0 : scale;
+	free(text);
+	if (!(mbps >= 10 && mbps <= 6400000))
+		usage_error("--link-speed '%s': expected up to 6400 Gb/s, as in 25, 100G or 25000Mb/s", arg);
+	return (u32)mbps;
 }
 
 /* The ways to name a file, from the surest to the loosest. */
@@ -72,6 +94,7 @@ static void finish(struct selection *selection, int argc, char **argv)
 {
 	const struct bound *from = &selection->from, *to = &selection->to;
 	unsigned int pipes = 0;
+	bool automatic = false;
 
 	selection->paths = argv + optind;
 	selection->count = argc - optind;
@@ -84,8 +107,14 @@ static void finish(struct selection *selection, int argc, char **argv)
 	if (from->set && to->set && from->relative == to->relative && from->time > to->time)
 		usage_error("--from is later than --to");
 	selection->offsets = xcalloc(selection->count, sizeof(*selection->offsets));
-	for (unsigned int i = 0; i < selection->offset_count; i++)
-		parse_offset(selection, selection->offset_args[i]);
+	for (unsigned int i = 0; i < selection->offset_count; i++) {
+		if (strcasecmp(selection->offset_args[i], "auto") != 0)
+			parse_offset(selection, selection->offset_args[i]);
+		else
+			automatic = true;
+	}
+	if (automatic)
+		feeds_align(selection);
 }
 
 /* An option given twice narrows a filter, and adds to a list. */
@@ -114,6 +143,9 @@ static bool take_option(struct selection *selection, int opt)
 		return true;
 	case OPTION_TO:
 		parse_bound(&selection->to, "--to", optarg);
+		return true;
+	case OPTION_LINK_SPEED:
+		selection->link_mbps = parse_speed(optarg);
 		return true;
 	case OPTION_OFFSET:
 		selection->offset_args = xgrow(selection->offset_args, selection->offset_count,

@@ -24,12 +24,13 @@ struct selection {
 	char *filter;		/* or NULL */
 	char *events;		/* patterns between commas, or NULL */
 	struct bound from, to;
+	u32 link_mbps;		/* or 0 */
 	bool any_order;		/* will do, after the first item, where that is quicker */
 	char **offset_args;
 	unsigned int offset_count;
 };
 
-enum { OPTION_FROM = 0x1000, OPTION_TO, OPTION_OFFSET };
+enum { OPTION_FROM = 0x1000, OPTION_TO, OPTION_OFFSET, OPTION_LINK_SPEED };
 
 /* Ends the array. It takes the short options -e, -f and -h. */
 #define SELECTION_OPTIONS						\
@@ -38,6 +39,7 @@ enum { OPTION_FROM = 0x1000, OPTION_TO, OPTION_OFFSET };
 	{ "from", required_argument, NULL, OPTION_FROM },		\
 	{ "to", required_argument, NULL, OPTION_TO },			\
 	{ "offset", required_argument, NULL, OPTION_OFFSET },		\
+	{ "link-speed", required_argument, NULL, OPTION_LINK_SPEED },	\
 	{ "help", no_argument, NULL, 'h' },				\
 	{}
 
@@ -47,6 +49,8 @@ enum { OPTION_FROM = 0x1000, OPTION_TO, OPTION_OFFSET };
 	"      --from TIME       start at a time as printed, or +TIME after the first event\n" \
 	"      --to TIME         stop after that time; a TIME may end in s, ms, us or ns\n"	\
 	"      --offset FILE=TIME  add TIME, which may be negative, to one file's clock\n"	\
+	"      --offset auto     work that out from the packets that two files share\n"	\
+	"      --link-speed GBPS  in Gb/s, for the length of pauses; 100 is assumed\n"	\
 	"  -h, --help            print this help\n"
 
 /*

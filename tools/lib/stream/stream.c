@@ -50,8 +50,7 @@ bool stream_any_opened(const struct stream *stream)
 static void refuse(struct stream *stream, const char *option, const char *error)
 {
 	for (unsigned int i = 0; i < stream->count; i++)
-		if (stream->feeds[i].source.error)
-			feed_report(&stream->feeds[i], NULL);
+		feed_report_error(&stream->feeds[i]);
 	errx(stream_any_opened(stream) ? EXIT_USAGE : EXIT_FAILURE, "%s: %s", option, error);
 }
 
@@ -277,8 +276,8 @@ int stream_finish(struct stream *stream)
 
 	clear_progress(stream);
 	interrupt_defer(false);
+	feeds_report(stream->feeds, stream->count);
 	for (const struct feed *feed = stream->feeds; feed < stream->feeds + stream->count; feed++) {
-		feed_report(feed, first);
 		if (!first && feed->source.items)
 			first = feed;
 		if (feed->source.error)

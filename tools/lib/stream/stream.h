@@ -63,7 +63,7 @@ double stream_progress(const struct stream *stream);
 /* Lets stream_next() show that on standard error, if it is a terminal and reading is slow. */
 void stream_show_progress(struct stream *stream);
 
-/* @idle is called whenever a pipe has no more to read yet. */
+/* @idle is called whenever a pipe has no more to read yet, and every 200 ms while that lasts. */
 void stream_on_idle(struct stream *stream, void (*idle)(void *context), void *context);
 
 /* What filters need to know of the files' foreign events. It lasts as long as @stream. */

@@ -78,7 +78,7 @@ static const char *form(const struct ft_field *f)
 	static const char *const forms[] = {
 		[FT_DEC] = "decimal", [FT_BARE_HEX] = "hex with no 0x", [FT_VERSION] = "version",
 		[FT_IPV4] = "IPv4 address", [FT_TEXT] = "text", [FT_GID] = "GID or IPv6",
-		[FT_RAW] = "bytes in hex", [FT_PATH] = "directed route",
+		[FT_RAW] = "bytes in hex", [FT_PATH] = "directed route", [FT_MAC] = "MAC address",
 	};
 
 	return forms[f->show] ?: "hex";

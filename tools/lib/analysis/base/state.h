@@ -86,6 +86,7 @@ struct analysis {
 	struct samples *samples;
 	struct contexts *contexts;
 	struct queues *queues;
+	struct pauses *pauses;
 	struct port_counters *port_counters;
 };
 

@@ -83,6 +83,16 @@ static void key_of_poll(const struct item *item, struct track_place *place)
 	memcpy(place->comm, note.thread.comm, sizeof(place->comm));
 }
 
+static void key_of_pause(const struct item *item, struct track_place *place)
+{
+	const struct ft_pause_rec *rec = item->event.rec;
+
+	place->kind = TRACK_CPU;
+	place->variant = FT_KIND_PAUSE;
+	place->id = NO_ID;
+	memcpy(&place->within, rec->sender, sizeof(rec->sender));
+}
+
 static bool has_device(const struct track_place *place)
 {
 	if (place->kind == TRACK_MAD)
@@ -116,6 +126,9 @@ void track_key_of(const struct item *item, struct track_key *key)
 	case FT_KIND_POLL_TOTAL:
 		key_of_poll(item, place);
 		break;
+	case FT_KIND_PAUSE:
+		key_of_pause(item, place);
+		break;
 	default:
 		place->kind = TRACK_CPU;
 		place->id = item->cpu;
@@ -136,6 +149,8 @@ static char *put_ends(char *p, const struct track_place *place, const char *arro
 
 static char *put_cpu(char *p, const struct track_place *place)
 {
+	if (place->variant == FT_KIND_PAUSE)
+		return ft_put_mac(stpcpy(p, "pauses from "), (const u8 *)&place->within);
 	if (place->instance)
 		p = put_printable(p, place->instance, strnlen(place->instance, INSTANCE_BYTES));
 	if (place->id == NO_ID)
@@ -145,7 +160,7 @@ static char *put_cpu(char *p, const struct track_place *place)
 
 static char *put_queue(char *p, const struct track_place *place)
 {
-	const struct ft_name *kind = ft_name_of(&ft_poll_kind_names, NULL, place->variant);
+	const struct ft_name *kind = ft_name_of(&ft_poll_kind_names, place, place->variant);
 
 	p = stpcpy(p, kind && place->variant != FT_POLL_DRIVER ? kind->text : "queue");
 	p = ft_put_dec(stpcpy(p, " "), place->id);

@@ -149,6 +149,8 @@ static struct test test_for(const struct comparison *c, const struct ft_field *f
 		return (struct test){};
 	if (field->show == FT_GID)
 		return (struct test){ .kind = operand->is_address ? TEST_ADDRESS : TEST_UNLIKE };
+	if (field->show == FT_MAC && fnmatch("??:??:??:??:??:??", operand->text, 0))
+		return (struct test){};
 	if (ft_field_is_array(field))
 		return (struct test){ .kind = TEST_SHOWN };
 

@@ -119,9 +119,9 @@ size_t file_pread(struct file *file, void *buffer, size_t len, u64 offset)
 	return got;
 }
 
-bool file_is_idle(const struct file *file)
+bool file_is_idle(const struct file *file, int ms)
 {
-	return file->live && poll(&(struct pollfd){ .fd = file->fd, .events = POLLIN }, 1, 0) <= 0;
+	return file->live && poll(&(struct pollfd){ .fd = file->fd, .events = POLLIN }, 1, ms) <= 0;
 }
 
 /* Waits for bytes or the end, and returns how many may be read: 0 once Ctrl-C has ended it. */

@@ -37,8 +37,8 @@ bool source_cut(struct source *source, const char *format, ...)
 bool file_open(struct file *file, struct source *source);
 void file_close(struct file *file);
 
-/* Whether file_read() would have to wait. */
-bool file_is_idle(const struct file *file);
+/* Whether file_read() would have to wait more than @ms. */
+bool file_is_idle(const struct file *file, int ms);
 
 /* At least a byte, or 0 at the end and after an error. */
 size_t file_read(struct file *file, void *buffer, size_t room);

@@ -1,18 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/lib/stream/input/inflate.h"
+#include "tools/lib/util/interrupt.h"
 #include "tools/lib/util/util.h"
 
 /* Small enough to stay in the processor's cache between the read and its use. */
 #define BUFFER_BYTES	(128 << 10)
 /* With so many files or more, each has a sixteenth of that. */
 #define MANY_FILES	256
+#define IDLE_MS		200
 
 size_t input_read_raw(struct input *input, void *buffer, size_t room)
 {
 	size_t len;
 
-	if (input->idle && file_is_idle(&input->file))
+	for (int ms = 0; input->idle && file_is_idle(&input->file, ms); ms = IDLE_MS) {
 		input->idle(input->idle_context);
+		if (interrupt_age_ms() >= 0)
+			break;
+	}
 	len = file_read(&input->file, buffer, room);
 	input->done += len;
 	return len;

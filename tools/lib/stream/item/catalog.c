@@ -19,7 +19,9 @@ const struct foreign_field common_keys[COMMON_KEYS] = {
 
 const struct ft_type *known_type(unsigned int index)
 {
-	static const struct ft_type *const *const lists[] = { ft_types, ft_user_types, ft_stock_types };
+	static const struct ft_type *const *const lists[] = {
+		ft_types, ft_user_types, ft_capture_types, ft_stock_types,
+	};
 
 	for (size_t list = 0; list < ARRAY_SIZE(lists); list++)
 		for (const struct ft_type *const *type = lists[list]; *type; type++)

@@ -5,7 +5,7 @@
 
 #include "tools/lib/stream/item/item.h"
 
-/* The module's events, then the stock ones that have a line of ours, then NULL. */
+/* The module's events, those of markers and captures, the stock ones that have a line of ours, then NULL. */
 const struct ft_type *known_type(unsigned int index);
 
 /* The open files, and the kinds of foreign event that they describe. A stream provides it. */

@@ -19,6 +19,7 @@ struct source {
 	bool interrupted;	/* a live input that Ctrl-C ended, perhaps inside a record */
 	bool ended;		/* its last item came before the stream's latest */
 	s64 offset;		/* already added to its items' times */
+	u32 link_mbps;		/* as the user gives it, or 0 */
 	s64 origin;		/* where the first item of all the files is placed */
 	u64 items;		/* read so far, selected or not */
 	u64 skipped;		/* packets that gave no event */

@@ -227,6 +227,26 @@ static bool take_inner(struct capture *capture, struct frame *frame)
 	return true;
 }
 
+static bool take_pause(struct capture *capture, const struct frame *frame)
+{
+	const u8 *sender = frame->macs ? frame->macs + FT_MAC_BYTES : frame->sender;
+	struct ft_record *record = capture->records;
+	const struct ft_type *type;
+
+	record->pause = (struct ft_pause_rec){};
+	type = ft_decode_pause(&record->pause, frame->bytes, frame->len);
+	if (!type)
+		return false;
+	memcpy(record->pause.dev, frame->port->dev, sizeof(record->pause.dev));
+	if (sender)
+		memcpy(record->pause.sender, sender, FT_MAC_BYTES);
+	ft_record_set(record, type, 0);
+	place_item(capture, frame, 1);
+	capture->item.wire_len = 0;
+	capture->item.captured = NULL;
+	return true;
+}
+
 /* Its samples are taken one by one, by take_sample(). */
 static bool begin_samples(struct capture *capture, const struct frame *frame, struct mirror *agent,
 			  unsigned int depth)
@@ -257,6 +277,8 @@ static bool look_inside(struct capture *capture, struct frame *frame, unsigned i
 	for (;; depth++) {
 		enum content content = unwrap(frame, &mirror);
 
+		if (content == CONTENT_MAC_CONTROL)
+			return take_pause(capture, frame);
 		source->iwarp += content == CONTENT_IWARP;
 		if (content != CONTENT_FRAME && content != CONTENT_SFLOW)
 			return false;

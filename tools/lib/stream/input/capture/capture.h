@@ -12,7 +12,7 @@
 #define CAPTURE_DEV	"capture"
 
 #define CAPTURE_KINDS	(KIND_BIT(FT_KIND_IB) | KIND_BIT(FT_KIND_ROCE) | KIND_BIT(FT_KIND_MAD) |	\
-			 KIND_BIT(FT_KIND_MAD_DETAIL))
+			 KIND_BIT(FT_KIND_MAD_DETAIL) | KIND_BIT(FT_KIND_PAUSE))
 
 struct capture {
 	struct reader reader;

@@ -5,7 +5,6 @@
 
 enum {
 	ETHERTYPE_ERSPAN_III = 0x22eb,
-	ETHERTYPE_MAC_CONTROL = 0x8808,
 	ETHERTYPE_ERSPAN = 0x88be,
 };
 
@@ -222,7 +221,7 @@ enum content unwrap(struct frame *frame, struct mirror *mirror)
 	*mirror = (struct mirror){};
 	if (!strip_link(frame))
 		return CONTENT_OTHER;
-	if (frame->ethertype == ETHERTYPE_MAC_CONTROL)
+	if (frame->ethertype == FT_ETHERTYPE_MAC_CONTROL)
 		return CONTENT_MAC_CONTROL;
 	if (frame->ethertype == FT_ETHERTYPE_IPV4)
 		protocol = strip_ipv4(frame, mirror->sender);

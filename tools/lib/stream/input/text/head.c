@@ -336,6 +336,12 @@ bool head_read_loss(const char *line, u64 *count, int *cpu)
 		*count = next_number(&line);
 		return true;
 	}
+	/* After an overrun, "trace" marks the first event that each further CPU has left. */
+	if (strstr(line, " buffer started ####") && find(&line, "##### CPU")) {
+		*cpu = (int)(next_number(&line) % INT_MAX);
+		*count = 0;
+		return true;
+	}
 	if (!find(&line, "entries-in-buffer/entries-written:"))
 		return find(&line, "CPU:") && read_cpu_loss(line, count, cpu);
 	kept = next_number(&line);

@@ -70,7 +70,7 @@ static bool read_line(struct lines *lines, bool wait)
 		len = input_left(input);
 		if (len > LINE_BYTES_MAX)
 			break;
-		if (!wait && !input->ended && file_is_idle(&input->file))
+		if (!wait && !input->ended && file_is_idle(&input->file, 0))
 			return false;
 		if (!input_peek_more(input))
 			break;

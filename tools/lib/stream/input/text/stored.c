@@ -96,7 +96,7 @@ bool stored_read(struct ft_record *record, const struct ft_type *type, const str
 	const struct pair *pair = body->pairs, *end = pair + body->count;
 	int len;
 
-	if (body->link.at || !has_members(type, body, older))
+	if (body->link.at || !type->members->name || !has_members(type, body, older))
 		return false;
 	memset(&record->detail, 0, type->size);
 	ft_record_set(record, type, 0);
