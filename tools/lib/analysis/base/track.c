@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "tools/lib/analysis/base/poll_note.h"
 #include "tools/lib/analysis/base/track.h"
-#include "tools/lib/analysis/polls/note.h"
 #include "tools/lib/util/escape.h"
 #include "tools/lib/util/table.h"
 #include "tools/lib/util/util.h"
@@ -49,7 +49,7 @@ static void key_of_mad(const struct item *item, struct track_place *place)
 	struct endpoint ends[2] = {};
 	bool swap;
 
-	if (mad)
+	if (header || mad)
 		mad_endpoints(mad, ends);
 	if (item->source->capture)
 		swap = memcmp(&ends[0], &ends[1], sizeof(*ends)) > 0;

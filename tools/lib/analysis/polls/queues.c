@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
-#include "tools/lib/analysis/polls/note.h"
+#include "tools/lib/analysis/base/poll_note.h"
 #include "tools/lib/analysis/polls/queues.h"
 
 /* Polling an empty queue is a choice and no fault, so only most of the time is worth a word. */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "hfi_trace/poll/user.h"
-#include "tools/lib/analysis/polls/note.h"
+#include "tools/lib/analysis/base/poll_note.h"
 
 static struct poll_thread thread_of(u32 pid, u32 id, const char *comm)
 {
