@@ -37,14 +37,25 @@ struct fieldtrace_queue {
 	uint32_t queue;
 	/* private: */
 	uint32_t kind;
-	struct fieldtrace_counts *counts;
+	struct fieldtrace_counts *counts;	/* NULL if nothing is recording */
 	uint64_t owner;
 	uint32_t slot;
 	uint32_t unseen;
 	uint64_t reserved[3];
 };
 
-/* Not for programs: what fieldtrace_poll() expands to. */
+/* Not for programs: counts a poll that neither begins nor ends a span, or returns 0. */
+static inline int fieldtrace_count_poll(struct fieldtrace_counts *counts, int work)
+{
+	if (work > 0)
+		return counts->due == FIELDTRACE_NO_SPAN;
+	if (__builtin_expect(counts->polls + 1 >= counts->due, 0))
+		return 0;
+	__atomic_store_n(&counts->polls, counts->polls + 1, __ATOMIC_RELAXED);
+	return 1;
+}
+
+/* Not for programs: takes every other poll. */
 void fieldtrace_do_poll(struct fieldtrace_queue *poll, int work);
 
 /**
@@ -64,18 +75,8 @@ void fieldtrace_poll_init(struct fieldtrace_queue *poll, const char *dev, uint32
  */
 static inline void fieldtrace_poll(struct fieldtrace_queue *poll, int work)
 {
-	struct fieldtrace_counts *counts = poll->counts;
-
-	if (!counts)
-		return;
-	if (work > 0) {
-		if (__builtin_expect(counts->due == FIELDTRACE_NO_SPAN, 1))
-			return;
-	} else if (__builtin_expect(counts->polls + 1 < counts->due, 1)) {
-		__atomic_store_n(&counts->polls, counts->polls + 1, __ATOMIC_RELAXED);
-		return;
-	}
-	fieldtrace_do_poll(poll, work);
+	if (poll->counts && __builtin_expect(!fieldtrace_count_poll(poll->counts, work), 0))
+		fieldtrace_do_poll(poll, work);
 }
 
 /**

@@ -11,6 +11,9 @@
 /* What programs link to, or what a preload replaces. All else is hidden. */
 #define EXPORTED	__attribute__((visibility("default")))
 
+/* For the rare path of a function whose usual one should save no register. */
+#define noinline	__attribute__((__noinline__))
+
 /* Valid once process_attach() has returned true. */
 struct process {
 	struct poll_memory *memory;

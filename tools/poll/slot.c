@@ -99,10 +99,8 @@ struct poll_slot *slot_take(struct fieldtrace_queue *poll)
 {
 	struct poll_slot *slot;
 
-	if (!process_attach()) {
-		poll->counts = NULL;
+	if (!process_attach())
 		return NULL;
-	}
 	slot = unpark(poll, poll->slot, poll->owner, NULL);
 	if (!slot && !(poll->unseen++ % RETRY_POLLS))
 		slot = search(poll);

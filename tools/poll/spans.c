@@ -4,8 +4,6 @@
 #include "hfi_trace/poll/rule.h"
 #include "tools/poll/spans.h"
 
-#define noinline	__attribute__((__noinline__))
-
 /* The clock is read at this empty poll of a span, and from then on at every so many. */
 #define FIRST_READING	16
 #define READING_POLLS	256
@@ -199,7 +197,7 @@ EXPORTED void fieldtrace_poll_stop(struct fieldtrace_queue *poll)
 
 void spans_arm(struct fieldtrace_queue *poll)
 {
-	struct poll_slot *slot = poll->counts ? find_slot(poll) : NULL;
+	struct poll_slot *slot = find_slot(poll);
 
 	if (!slot)
 		return;
@@ -211,11 +209,12 @@ void spans_arm(struct fieldtrace_queue *poll)
 void spans_init(struct fieldtrace_queue *poll, enum ft_poll_kind kind, const char *dev, u32 queue)
 {
 	*poll = (struct fieldtrace_queue){ .dev = dev, .queue = queue, .kind = kind };
-	if (process_attach())
-		slot_forget(poll);
+	slot_forget(poll);
 }
 
 EXPORTED void fieldtrace_poll_init(struct fieldtrace_queue *poll, const char *dev, uint32_t queue)
 {
 	spans_init(poll, FT_POLL_USER, dev, queue);
+	if (!process_attach())
+		poll->counts = NULL;
 }

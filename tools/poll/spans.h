@@ -13,7 +13,7 @@
 #include "hfi_trace/poll/fields.h"
 #include "tools/poll/slot.h"
 
-/* fieldtrace_poll_init(), for a queue of any kind. */
+/* fieldtrace_poll_init(), for a queue of any kind. Its counts are never NULL, so hooks need not look. */
 void spans_init(struct fieldtrace_queue *poll, enum ft_poll_kind kind, const char *dev, u32 queue);
 
 /* The calling thread has asked to be woken when the queue has work, so it may sleep at any time. */

@@ -27,11 +27,18 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 #define UNUSED	__attribute__((unused))
 
-static uint16_t on_burst(uint16_t port UNUSED, uint16_t queue UNUSED, struct rte_mbuf **packets UNUSED,
-			 uint16_t count, uint16_t room UNUSED, void *poll)
+static noinline uint16_t note_burst(struct fieldtrace_queue *poll, uint16_t count)
 {
-	fieldtrace_poll(poll, count);
+	fieldtrace_do_poll(poll, count);
 	return count;
+}
+
+static uint16_t on_burst(uint16_t port UNUSED, uint16_t queue UNUSED, struct rte_mbuf **packets UNUSED,
+			 uint16_t count, uint16_t room UNUSED, void *context)
+{
+	struct fieldtrace_queue *poll = context;
+
+	return likely(fieldtrace_count_poll(poll->counts, count)) ? count : note_burst(poll, count);
 }
 
 static struct port *find_port(uint16_t id)

@@ -214,7 +214,7 @@ static struct poller *unused_poller(const struct ibv_cq *cq)
 	return poller;
 }
 
-static __attribute__((__noinline__)) struct poller *add_poller(struct ibv_cq *cq)
+static noinline struct poller *add_poller(struct ibv_cq *cq)
 {
 	static __thread struct poller unrecorded;
 	struct poller *poller;
@@ -232,6 +232,7 @@ static __attribute__((__noinline__)) struct poller *add_poller(struct ibv_cq *cq
 		known->pollers = poller;
 	} else {
 		poller = &unrecorded;
+		slot_forget(&poller->poll);
 	}
 	poller->context = find_context(cq->context)->calls;
 	if (known)

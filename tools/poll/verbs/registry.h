@@ -31,6 +31,11 @@ struct poller {
 	struct context_calls context;
 	struct extended_calls extended;
 	struct fieldtrace_queue poll;
+	/* An argument of the poll that is being made. Here it takes no register across the call. */
+	union {
+		struct ibv_wc *completions;
+		struct ibv_cq_ex *started;
+	};
 	struct known_cq *known;
 	struct poller *next_of_thread, *next_of_cq;
 };
@@ -48,16 +53,9 @@ bool registry_add_extended(struct ibv_cq_ex *cq);
 void registry_remove(const struct ibv_cq *cq);
 
 /*
- * This thread's poller for @cq, whose context must be known. If memory has run out,
- * it is one that has the calls and records nothing.
+ * This thread's poller for @cq, whose context must be known; it becomes recent_poller.
+ * If memory has run out, it is one that has the calls and no CQ, and must record nothing.
  */
 struct poller *registry_find_poller(struct ibv_cq *cq);
-
-static __always_inline struct poller *poller_of(struct ibv_cq *cq)
-{
-	struct poller *poller = recent_poller;
-
-	return likely(PEEK(poller->cq) == cq) ? poller : registry_find_poller(cq);
-}
 
 #endif

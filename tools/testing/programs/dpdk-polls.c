@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * usage: dpdk-polls EAL-OPTION...
+ * usage: dpdk-polls EAL-OPTION... [-- cost]
  *
  * Polls every queue of the ports that it is given, which must be net_ring's, sends
  * itself a packet now and then, and prints its own tallies. It restarts the ports
  * half way. With ONE_CALL defined, it is a program that no preload can reach.
+ * With "cost", it only prints the least nanoseconds that a poll takes.
  */
 #include <err.h>
 
@@ -52,6 +53,26 @@ static void poll_queue(struct rte_mempool *pool, uint16_t port, uint16_t queue, 
 	}
 }
 
+static double time_poll(struct rte_mbuf *packet)
+{
+	const int polls = 512;
+	uint64_t least = ~0ULL;
+
+	for (int batch = 0; batch < 50; batch++) {
+		struct rte_mbuf *found;
+		uint64_t began, took;
+
+		for (int i = 0; packet && i < polls; i++)
+			rte_eth_tx_burst(0, 0, &packet, 1);
+		began = now_ns();
+		for (int i = 0; i < polls; i++)
+			rte_eth_rx_burst(0, 0, &found, 1);
+		took = now_ns() - began;
+		least = took < least ? took : least;
+	}
+	return (double)least / polls;
+}
+
 int main(int argc, char **argv)
 {
 	struct tally tallies[PORTS][QUEUES] = {};
@@ -63,6 +84,12 @@ int main(int argc, char **argv)
 	pool = rte_pktmbuf_pool_create("packets", 63, 0, 0, RTE_MBUF_DEFAULT_BUF_SIZE, SOCKET_ID_ANY);
 	if (!pool)
 		errx(1, "cannot make a pool");
+	if (!strcmp(argv[argc - 1], "cost")) {
+		start_ports(pool, 1);
+		printf("empty %.1f\n", time_poll(NULL));
+		printf("productive %.1f\n", time_poll(rte_pktmbuf_alloc(pool)));
+		return 0;
+	}
 	for (uint16_t queues = 1; queues <= QUEUES; queues++) {
 		start_ports(pool, queues);
 		for (uint16_t port = 0; port < PORTS; port++) {

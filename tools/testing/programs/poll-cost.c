@@ -4,8 +4,8 @@
  *
  * "polls" prints the nanoseconds of each sort of poll, less those of the loop alone;
  * under "vm --icount" they are instructions. "work" prints by how many percent the
- * calls slow a loop that has 1 us of work for each productive poll, for runs of
- * several lengths. Each figure is from the least of many short batches.
+ * calls slow a loop that has 1 us of work after every poll, or after each productive
+ * one, for runs of several lengths. Each figure is from the least of many short batches.
  */
 #include <err.h>
 #include <string.h>
@@ -14,8 +14,11 @@
 
 #include "tools/testing/programs/tally.h"
 
-#define BATCHES		400
+#define BATCHES		200
 #define BATCH_POLLS	1024
+
+/* After which polls the loop works. */
+enum working { NEVER, IF_PRODUCTIVE, ALWAYS };
 
 static struct fieldtrace_queue queue;
 static int found[BATCH_POLLS];
@@ -33,7 +36,7 @@ static __attribute__((noinline)) void work(void)
 	work_value = value;
 }
 
-static __always_inline uint64_t batch(bool traced, bool working)
+static __always_inline uint64_t batch(bool traced, enum working working)
 {
 	uint64_t began = now_ns();
 
@@ -43,7 +46,7 @@ static __always_inline uint64_t batch(bool traced, bool working)
 		asm volatile("" : "+r" (count) : : "memory");
 		if (traced)
 			fieldtrace_poll(&queue, count);
-		if (working && count)
+		if (working == ALWAYS || (working == IF_PRODUCTIVE && count))
 			work();
 	}
 	return now_ns() - began;
@@ -54,7 +57,7 @@ struct least {
 };
 
 /* For runs of @empty empty polls and @busy productive ones, in turn. */
-static __always_inline struct least measure(int empty, int busy, bool working)
+static __always_inline struct least measure(int empty, int busy, enum working working)
 {
 	struct least least = { 1e18, 1e18 };
 
@@ -71,16 +74,17 @@ static __always_inline struct least measure(int empty, int busy, bool working)
 
 static void print_poll(const char *name, int empty, int busy)
 {
-	struct least least = measure(empty, busy, false);
+	struct least least = measure(empty, busy, NEVER);
 
 	printf("%s %.1f\n", name, (least.traced - least.plain) / BATCH_POLLS * (empty + busy));
 }
 
-static void print_slowing(int empty, int busy)
+static void print_slowing(int run)
 {
-	struct least least = measure(empty, busy, true);
+	struct least always = measure(run, run, ALWAYS), productive = measure(run, run, IF_PRODUCTIVE);
 
-	printf("%d-empty-%d-busy %.2f\n", empty, busy, 100 * (least.traced / least.plain - 1));
+	printf("always-%d %.2f\n", run, 100 * (always.traced / always.plain - 1));
+	printf("productive-%d %.2f\n", run, 100 * (productive.traced / productive.plain - 1));
 }
 
 int main(int argc, char **argv)
@@ -93,13 +97,9 @@ int main(int argc, char **argv)
 	} else if (argc == 2 && !strcmp(argv[1], "work")) {
 		work_steps = 1000;
 		for (int pass = 0; pass < 2; pass++)
-			work_steps = work_steps * 1000.0 * BATCH_POLLS / measure(0, 1, true).plain;
-		print_slowing(1, 1);
-		print_slowing(3, 1);
-		print_slowing(31, 1);
-		print_slowing(4, 4);
-		print_slowing(64, 64);
-		print_slowing(0, 1);
+			work_steps = work_steps * 1000.0 * BATCH_POLLS / measure(0, 1, ALWAYS).plain;
+		for (int run = 1; run <= 128; run *= 2)
+			print_slowing(run);
 	} else {
 		errx(2, "usage: poll-cost polls|work");
 	}

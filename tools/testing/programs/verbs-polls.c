@@ -228,21 +228,35 @@ static void churn(void)
 		errx(1, "the child failed");
 }
 
-/* Prints the least nanoseconds that an empty poll takes. */
-static void cost(void)
+/* The least nanoseconds that a poll takes; if @qp is not NULL, one that finds two completions. */
+static double time_poll(struct ibv_cq *cq, struct ibv_qp *qp)
 {
-	struct ibv_cq *cq = make_cq(NULL);
 	struct tally tally = {};
 	uint64_t least = ~0ULL;
 
-	for (int batch = 0; batch < 100; batch++) {
-		uint64_t began = now_ns(), took;
+	for (int batch = 0; batch < 50; batch++) {
+		uint64_t began, took;
 
-		spin(cq, &tally, 1024);
+		if (qp) {
+			for (int i = 0; i < 4; i++)
+				post_write(qp, false);
+			usleep(2000);
+			poll_once(cq, &tally, NULL);
+		}
+		began = now_ns();
+		spin(cq, &tally, qp ? 1 : 1024);
 		took = now_ns() - began;
 		least = took < least ? took : least;
 	}
-	printf("empty %.1f\n", least / 1024.0);
+	return least / (qp ? 1.0 : 1024);
+}
+
+static void cost(void)
+{
+	struct ibv_cq *cq = make_cq(NULL);
+
+	printf("empty %.1f\n", time_poll(cq, NULL));
+	printf("productive %.1f\n", time_poll(cq, make_qp(cq)));
 }
 
 static const struct scene {
