@@ -8,44 +8,36 @@
 #include "verbs_trace/events.h"
 #include "verbs_trace/taps/owner.h"
 
-static void record(void *arg)
-{
-	const struct ib_event *event = arg;
-	struct ft_async_event_rec rec;
-	struct ft_verbs_owner *owner = FT_OWNER_OF(&rec);
+FT_ASSERT_NO_HOLE(struct ft_async_event_rec, FT_ASYNC_EVENT);
 
-	memset(&rec, 0, sizeof(rec));
-	rec.event_type = event->event;
-	/* The type says which member of element is set. One of a later kernel gets none. */
-	switch (rec.event_type) {
-	case IB_EVENT_PORT_ACTIVE:
-	case IB_EVENT_PORT_ERR:
-	case IB_EVENT_LID_CHANGE:
-	case IB_EVENT_PKEY_CHANGE:
-	case IB_EVENT_SM_CHANGE:
-	case IB_EVENT_CLIENT_REREGISTER:
-	case IB_EVENT_GID_CHANGE:
-		rec.port = event->element.port_num;
-		break;
-	case IB_EVENT_CQ_ERR:
-		ft_fill_owner(owner, &event->element.cq->res);
-		break;
-	case IB_EVENT_SRQ_ERR:
-	case IB_EVENT_SRQ_LIMIT_REACHED:
-		if (event->element.srq->pd)
-			ft_fill_owner(owner, &event->element.srq->pd->res);
-		break;
-	case IB_EVENT_WQ_FATAL:
-		ft_fill_owner(owner, &event->element.wq->pd->res);
-		break;
-	default:
-		if (ft_async_has_qp(rec.event_type))
-			ft_fill_qp(FT_QP_OF(&rec), owner, event->element.qp);
-	}
-	trace_async_event(&rec, event->device ? event->device->name : "");
+/*
+ * event->element is a union, and drivers are not all strict about it: cxgb4 gives
+ * a CQ's error to a QP's handler. So a member is followed only if the handler
+ * that was called and the event's type both say that it is the one.
+ */
+static void record(const struct ib_event *event, struct ft_async_event_rec *rec)
+{
+	rec->event_type = event->event;
+	trace_async_event(rec, event->device ? event->device->name : "");
+}
+
+static bool is_of_a_port(enum ib_event_type type)
+{
+	return (type >= IB_EVENT_PORT_ACTIVE && type <= IB_EVENT_SM_CHANGE) ||
+	       type == IB_EVENT_CLIENT_REREGISTER || type == IB_EVENT_GID_CHANGE;
 }
 
 FT_ASSERT_PROTOTYPE(ib_dispatch_event, void (const struct ib_event *));
+
+static void on_dispatch(void *arg)
+{
+	const struct ib_event *event = arg;
+	struct ft_async_event_rec rec = {};
+
+	if (is_of_a_port(event->event))
+		rec.port = event->element.port_num;
+	record(event, &rec);
+}
 
 /*
  * ib_core passes on what drivers dispatched, which is recorded already. It also
@@ -56,11 +48,47 @@ static void on_passed_to_clients(void *arg)
 	const struct ib_event *event = arg;
 
 	if (event->event == IB_EVENT_GID_CHANGE)
-		record(arg);
+		on_dispatch(arg);
+}
+
+static void on_qp_event(void *arg)
+{
+	const struct ib_event *event = arg;
+	struct ft_async_event_rec rec = {};
+
+	if (ft_async_has_qp(event->event))
+		ft_fill_qp(FT_QP_OF(&rec), FT_OWNER_OF(&rec), event->element.qp);
+	record(event, &rec);
+}
+
+static void on_cq_event(void *arg)
+{
+	const struct ib_event *event = arg;
+	struct ft_async_event_rec rec = {};
+
+	if (event->event == IB_EVENT_CQ_ERR)
+		ft_fill_owner(FT_OWNER_OF(&rec), &event->element.cq->res);
+	record(event, &rec);
+}
+
+/* An SRQ or a WQ belongs to the owner of its PD. */
+static void on_receive_queue_event(void *arg)
+{
+	const struct ib_event *event = arg;
+	struct ft_async_event_rec rec = {};
+	const struct ib_pd *pd = NULL;
+
+	if (event->event == IB_EVENT_SRQ_ERR || event->event == IB_EVENT_SRQ_LIMIT_REACHED)
+		pd = event->element.srq->pd;
+	else if (event->event == IB_EVENT_WQ_FATAL)
+		pd = event->element.wq->pd;
+	if (pd)
+		ft_fill_owner(FT_OWNER_OF(&rec), &pd->res);
+	record(event, &rec);
 }
 
 /* Every handler is a void (struct ib_event *, void *context). */
-#define HANDLER(module, function)	FT_ENTRY_TAP(module, function, record, FT_READS_IB_CORE)
+#define TAP(module, function, handler)	FT_ENTRY_TAP(module, function, handler, FT_READS_IB_CORE)
 
 #ifdef FT_HAVE_QP_REGISTERED_EVENT_HANDLER
 
@@ -69,14 +97,15 @@ static void on_any_qp_event(void *arg)
 {
 	const struct ib_event *event = arg;
 
-	if (!event->element.qp->uobject)
-		record(arg);
+	if (ft_async_has_qp(event->event) && !event->element.qp->uobject)
+		on_qp_event(arg);
 }
 
-#define KERNEL_QP_TAPS	FT_ENTRY_TAP(ib_core, __ib_qp_event_handler, on_any_qp_event, FT_READS_IB_CORE)
+#define KERNEL_QP_TAPS	TAP(ib_core, __ib_qp_event_handler, on_any_qp_event)
 
 #else
 
+#define HANDLER(module, function)	TAP(module, function, on_qp_event)
 #define KERNEL_QP_TAPS									\
 	HANDLER(ib_iser, iser_qp_event_callback), HANDLER(ib_isert, isert_qp_event_callback), \
 	HANDLER(ib_srp, srp_qp_event), HANDLER(ib_srpt, srpt_qp_event),			\
@@ -87,12 +116,12 @@ static void on_any_qp_event(void *arg)
 #endif
 
 static struct ft_tap taps[] = {
-	HANDLER(ib_core, ib_dispatch_event),
-	FT_ENTRY_TAP(ib_core, ib_dispatch_event_clients, on_passed_to_clients, FT_READS_IB_CORE),
-	HANDLER(ib_uverbs, ib_uverbs_qp_event_handler),
-	HANDLER(ib_uverbs, ib_uverbs_cq_event_handler),
-	HANDLER(ib_uverbs, ib_uverbs_srq_event_handler),
-	HANDLER(ib_uverbs, ib_uverbs_wq_event_handler),
+	TAP(ib_core, ib_dispatch_event, on_dispatch),
+	TAP(ib_core, ib_dispatch_event_clients, on_passed_to_clients),
+	TAP(ib_uverbs, ib_uverbs_qp_event_handler, on_qp_event),
+	TAP(ib_uverbs, ib_uverbs_cq_event_handler, on_cq_event),
+	TAP(ib_uverbs, ib_uverbs_srq_event_handler, on_receive_queue_event),
+	TAP(ib_uverbs, ib_uverbs_wq_event_handler, on_receive_queue_event),
 	KERNEL_QP_TAPS,
 };
 
