@@ -63,9 +63,9 @@ class Host:
         return write_trace(WORK / f"host{self.number}.dat", self.markers)
 
 
-def connect(a, a_qpn, b, b_qpn, seed=0, psns=None, **b_differs):
+def connect(a, a_qpn, b, b_qpn, seed=0, **b_differs):
     """Bring up two QPs that agree, but for what b gets instead on its way to RTR."""
-    a_psn, b_psn = psns or (host.number << 16 | seed for host in (a, b))
+    a_psn, b_psn = (host.number << 16 | seed for host in (a, b))
     for host, qpn, psn, peer, peer_qpn, peer_psn, changes in (
             (a, a_qpn, a_psn, b, b_qpn, b_psn, {}), (b, b_qpn, b_psn, a, a_qpn, a_psn, b_differs)):
         host.create(qpn)

@@ -22,7 +22,7 @@ def marker(event, **fields):
     return b"FTev" + event.encode() + b"\0" + b"".join(field(*pair) for pair in fields.items()) + b"\0"
 
 
-def write_trace(path, markers):
+def trace_of(markers):
     """markers has (time, bytes) in the order of time, or None where events were lost."""
     ring = Ring()
     for entry in markers:
@@ -31,5 +31,9 @@ def write_trace(path, markers):
             continue
         time, data = entry
         ring.add(time, struct.pack("<HBBi", RAW_DATA, 0, 0, RECORDER) + data + bytes(-len(data) % 4))
-    Path(path).write_bytes(Tracedat({"ftrace": [FORMAT]}, {"": [ring.closed()]}, [(OPTION_CLOCK, b"")]).v6())
+    return Tracedat({"ftrace": [FORMAT]}, {"": [ring.closed()]}, [(OPTION_CLOCK, b"")]).v6()
+
+
+def write_trace(path, markers):
+    Path(path).write_bytes(trace_of(markers))
     return path
