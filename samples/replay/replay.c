@@ -16,8 +16,11 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#if __has_include(<linux/hex.h>)	/* hex2bin() left kernel.h in 6.4 */
+/* hex2bin() left kernel.h in 6.4. sparse has no __has_include(). */
+#ifdef __has_include
+#if __has_include(<linux/hex.h>)
 #include <linux/hex.h>
+#endif
 #endif
 
 #include <fieldtrace/fieldtrace.h>
