@@ -12,10 +12,11 @@ endif
 ifneq ($(OFA_DIR),)
 ofa-flags := -I$(OFA_DIR)/include -I$(OFA_DIR)/include/uapi
 
-# OFED's headers need its backports read first, as in its own build. That reads printk.h too,
-# so pr_fmt() cannot wait for the source file.
+# OFED's headers need its backports read first, as in its own build. Its autoconf.h hides the
+# kernel's, and only adds to it. The backports read printk.h, so pr_fmt() must be known by then.
 ifneq ($(wildcard $(OFA_DIR)/include/linux/compat-2.6.h),)
 ofa-flags += -D__OFED_BUILD__ '-Dpr_fmt(fmt)=KBUILD_MODNAME ": " fmt' \
+	     -include $(objtree)/include/generated/autoconf.h \
 	     -include $(srctree)/include/linux/kconfig.h \
 	     -include $(OFA_DIR)/include/linux/compat-2.6.h
 endif
@@ -23,8 +24,9 @@ endif
 # These are the only flags that come before the kernel's own include path.
 NOSTDINC_FLAGS += $(ofa-flags)
 
-# OFED redefines module_init() to import a symbol, and this module must load without OFED.
-$(obj)/core/module.o: ofa-flags :=
+# core/ reads no RDMA header. OFED would redefine its CONFIG_INFINIBAND, and make its
+# module_init() import a symbol, where this module must load with no RDMA module present.
+$(obj)/core/%.o: private ofa-flags :=
 
 ifeq ($(FIELDTRACE_EXTRAS),y)
 KBUILD_EXTRA_SYMBOLS += $(OFA_DIR)/Module.symvers
@@ -35,11 +37,17 @@ quiet_cmd_ft_features = GEN     $@
       cmd_ft_features = mkdir -p $(@D) && $(CONFIG_SHELL) $(src)/scripts/test-features $< \
 			$(CC) $(filter-out -Wp$(comma)%,$(c_flags)) >$@
 
-features := generated/features.h generated/rdma-features.h
+features := $(addprefix $(obj)/generated/,features rdma-features)
 
-$(addprefix $(obj)/,$(features)): $(obj)/generated/%.h: $(src)/scripts/%.c \
-		$(src)/scripts/test-features $(objtree)/include/generated/autoconf.h FORCE
+$(features:=.tested): $(obj)/generated/%.tested: $(src)/scripts/%.c $(src)/scripts/test-features \
+		$(objtree)/include/generated/autoconf.h FORCE
 	$(call if_changed,ft_features)
+
+# Nothing is compiled again unless a result has changed.
+filechk_ft_results = cat $<
+
+$(features:=.h): %.h: %.tested FORCE
+	$(call filechk,ft_results)
 
 # Installing a stack changes nothing that make could depend on, so this always runs.
 filechk_ft_stack = $(CONFIG_SHELL) $(src)/scripts/describe-stack $(KERNELRELEASE) \
@@ -48,8 +56,8 @@ filechk_ft_stack = $(CONFIG_SHELL) $(src)/scripts/describe-stack $(KERNELRELEASE
 $(obj)/generated/stack.h: FORCE
 	$(call filechk,ft_stack)
 
-$(addprefix $(obj)/,$(fieldtrace-y)): $(addprefix $(obj)/,$(features)) | $(obj)/generated/stack.h
-$(obj)/core/layout.o $(obj)/generated/rdma-features.h: $(obj)/generated/stack.h
+$(addprefix $(obj)/,$(fieldtrace-y)): $(features:=.h) | $(obj)/generated/stack.h
+$(obj)/core/layout.o $(obj)/generated/rdma-features.tested: $(obj)/generated/stack.h
 
-targets += $(features)
+targets += generated/features.tested generated/rdma-features.tested
 clean-files += generated
