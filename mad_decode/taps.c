@@ -1,11 +1,53 @@
 // SPDX-License-Identifier: GPL-2.0
 /* MADs on a stock kernel: posted to ib_core, received by it, or answered by the driver itself. */
+#include <linux/hash.h>
 #include <linux/ip.h>
 
 #include "core/claim.h"
 #include "core/ib_core.h"
 #include "core/source.h"
 #include "mad_decode/record.h"
+
+/*
+ * Linux 5.10 leaves the port out of ib_core's MAD QPs, and a receive shows no
+ * other public struct that has it. A send does, so there the ports of a device
+ * that has several are learnt from its sends.
+ */
+#define LEARNT_PORTS_BITS	10
+
+/* A key, with the port in its low byte. One word, so that it needs no lock. */
+static atomic64_t learnt_ports[BIT(LEARNT_PORTS_BITS)];
+
+/* A port's QP0 and QP1 share a CQ. Unlike addresses, these numbers are not soon used again. */
+static u64 port_key(const struct ib_qp *qp)
+{
+	return (u64)qp->device->index << 40 | (u64)qp->recv_cq->res.id << 8;
+}
+
+/* Notes the port of a QP that @agent is about to send on. */
+static void learn_port(const struct ib_mad_agent *agent)
+{
+	u64 key;
+
+	if (likely(!agent->qp || agent->qp->port))
+		return;
+	key = port_key(agent->qp);
+	atomic64_set(&learnt_ports[hash_64(key, LEARNT_PORTS_BITS)], key | (u8)agent->port_num);
+}
+
+/* Returns 0, which is also a switch's own port, if it is not known. */
+static u32 port_of(const struct ib_qp *qp)
+{
+	u64 key, learnt;
+
+	if (likely(qp->port))
+		return qp->port;
+	if (rdma_start_port(qp->device) == rdma_end_port(qp->device))
+		return rdma_start_port(qp->device);
+	key = port_key(qp);
+	learnt = atomic64_read(&learnt_ports[hash_64(key, LEARNT_PORTS_BITS)]);
+	return (learnt & ~0xffULL) == key ? (u8)learnt : 0;
+}
 
 /* False if the driver records its own MADs. */
 static bool path_init(struct fieldtrace_mad_path *path, const struct ib_device *device, u32 port)
@@ -40,6 +82,7 @@ static void on_post(void *arg)
 
 		if (!send->mad || !path_init(&path, agent->device, agent->port_num))
 			continue;
+		learn_port(agent);
 		add_destination(&path, send->ah);
 		/* With RMPP the data is in separate segments. Without, it is padded to a whole MAD. */
 		fieldtrace_do_mad(&path, FIELDTRACE_OUT, send->mad,
@@ -75,9 +118,9 @@ static void on_receive(void *unused, struct ib_mad_qp_info *qp_info, struct ib_w
 	struct fieldtrace_mad_path path;
 	size_t len;
 
-	if (!wc->qp || !path_init(&path, wc->qp->device, wc->qp->port))
+	if (!wc->qp || !path_init(&path, wc->qp->device, port_of(wc->qp)))
 		return;
-	if (!rdma_protocol_roce(wc->qp->device, wc->qp->port))
+	if (!rdma_protocol_roce(wc->qp->device, path.port ?: rdma_start_port(wc->qp->device)))
 		path.slid = wc->slid;
 	path.sqpn = wc->src_qp;
 	if (wc->wc_flags & IB_WC_GRH)
