@@ -53,7 +53,7 @@ void feed_report_error(const struct feed *feed);
  */
 void feeds_align(struct selection *selection);
 
-static inline struct item *feed_next(struct feed *feed)
+static __always_inline struct item *feed_next(struct feed *feed)
 {
 	struct item *item = feed->reader->next(feed->reader);
 	s64 placed;

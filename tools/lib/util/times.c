@@ -7,6 +7,23 @@
 
 #include "tools/lib/util/times.h"
 
+/* One line's seconds are nearly always the last line's, and a date has ten digits of them. */
+static char *put_seconds(char *p, u64 seconds)
+{
+	static __thread struct {
+		u64 seconds;
+		char text[16];
+		size_t len;
+	} last = { 0, "0", 1 };
+
+	if (unlikely(seconds != last.seconds)) {
+		last.seconds = seconds;
+		last.len = ft_put_dec(last.text, seconds) - last.text;
+	}
+	memcpy(p, last.text, sizeof(last.text));
+	return p + last.len;
+}
+
 char *time_put(char *p, s64 time)
 {
 	u64 ns = time;
@@ -16,7 +33,7 @@ char *time_put(char *p, s64 time)
 		*p++ = '-';
 		ns = -ns;
 	}
-	point = ft_put_dec(p, ns / NSEC_PER_SEC);
+	point = put_seconds(p, ns / NSEC_PER_SEC);
 	/* The leading 1 keeps the zeros, and the point takes its place. */
 	p = ft_put_long_dec(point, NSEC_PER_SEC + ns % NSEC_PER_SEC);
 	*point = '.';

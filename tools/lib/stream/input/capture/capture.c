@@ -25,7 +25,8 @@ static void begin(struct ft_packet *packet, struct frame *frame, enum fieldtrace
 		      frame->direction == DIRECTION_OUT ? FIELDTRACE_OUT : FIELDTRACE_IN);
 }
 
-static bool scan_link(struct ft_packet *packet, struct frame *frame, enum fieldtrace_link link)
+static __always_inline bool scan_link(struct ft_packet *packet, struct frame *frame,
+				      enum fieldtrace_link link)
 {
 	begin(packet, frame, link);
 	if (link == FIELDTRACE_LINK_ETHERNET) {
@@ -107,7 +108,7 @@ static bool scan_erf(struct capture *capture, struct ft_packet *packet, struct f
 	return scan_link(packet, frame, link);
 }
 
-static bool scan(struct capture *capture, struct ft_packet *packet, struct frame *frame)
+static __always_inline bool scan(struct capture *capture, struct ft_packet *packet, struct frame *frame)
 {
 	switch (frame->link_type) {
 	case LINKTYPE_ETHERNET:
@@ -269,7 +270,8 @@ static bool begin_samples(struct capture *capture, const struct frame *frame, st
 }
 
 /* For a frame, in @depth wrappings, that is not RDMA itself. False if nothing in it is of use. */
-static bool look_inside(struct capture *capture, struct frame *frame, unsigned int depth)
+static __attribute__((noinline)) bool look_inside(struct capture *capture, struct frame *frame,
+						  unsigned int depth)
 {
 	struct source *source = capture->input->source;
 	struct mirror mirror;
@@ -294,7 +296,7 @@ static bool look_inside(struct capture *capture, struct frame *frame, unsigned i
 	}
 }
 
-static void take_sample(struct capture *capture)
+static __attribute__((noinline)) void take_sample(struct capture *capture)
 {
 	struct frame frame;
 

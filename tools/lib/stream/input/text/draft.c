@@ -25,20 +25,32 @@ const struct ft_field *type_field(const struct ft_type *type, struct word key)
 	return hidden;
 }
 
-static __always_inline void store(const struct ft_field *field, void *base, u64 value)
+/* The inverse of ft_load(). */
+static __always_inline void put_word(u8 *bytes, unsigned int size, enum ft_order order, u64 word)
 {
-	u8 *bytes = (u8 *)base + field->offset;
-	u64 mask = ft_bits(~0ULL, 0, field->width) << field->shift;
-	u64 word = (ft_load(bytes, field->size, field->order) & ~mask) | (value << field->shift & mask);
-	bool big = field->order == FT_HOST ? FT_BIG_ENDIAN : field->order == FT_BIG;
+	bool swap = order != FT_HOST && (order == FT_BIG) != FT_BIG_ENDIAN;
 
-	for (unsigned int i = 0; i < field->size; i++, word >>= 8)
-		bytes[big ? field->size - 1 - i : i] = word;
+	if (size == 1)
+		*bytes = word;
+	else if (size == 2)
+		memcpy(bytes, &(u16){ swap ? __builtin_bswap16(word) : word }, 2);
+	else if (size == 4)
+		memcpy(bytes, &(u32){ swap ? __builtin_bswap32(word) : word }, 4);
+	else
+		memcpy(bytes, &(u64){ swap ? __builtin_bswap64(word) : word }, 8);
+}
+
+static u64 mask_of(const struct ft_field *field)
+{
+	return ft_bits(~0ULL, 0, field->width) << field->shift;
 }
 
 void field_store(const struct ft_field *field, void *base, u64 value)
 {
-	store(field, base, value);
+	u8 *bytes = (u8 *)base + field->offset;
+	u64 rest = ft_load(bytes, field->size, field->order) & ~mask_of(field);
+
+	put_word(bytes, field->size, field->order, rest | (value << field->shift & mask_of(field)));
 }
 
 /* The place in given that matches @base; NULL if that is outside the record, as an opcode's row is. */
@@ -173,18 +185,40 @@ static bool give_array(const struct ft_field *field, u8 *base, u8 *given, struct
 	return true;
 }
 
+/* Every line comes through here many times, so it is compiled once for each size of field. */
+static __always_inline bool give_word(const struct ft_field *field, unsigned int size, u8 *bytes,
+				      u8 *given, u64 value)
+{
+	u64 mask = mask_of(field), word = ft_load(bytes, size, field->order);
+	u64 known = ft_load(given, size, field->order);
+
+	if ((word ^ value << field->shift) & mask & known)
+		return false;
+	put_word(bytes, size, field->order, (word & ~mask) | value << field->shift);
+	put_word(given, size, field->order, known | mask);
+	return true;
+}
+
 static bool give_number(const struct ft_field *field, u8 *base, u8 *given, struct word text)
 {
 	u64 value;
 
-	if (!read_number(field, text, &value) || value != ft_bits(value, 0, field->width) ||
-	    ((value ^ ft_field_value(field, base)) & (given ? ft_field_value(field, given) : ~0ULL)))
+	if (!read_number(field, text, &value) || value != ft_bits(value, 0, field->width))
 		return false;
-	if (given) {
-		store(field, base, value);
-		store(field, given, ~0ULL);
+	if (!given)
+		return value == ft_field_value(field, base);
+	base += field->offset;
+	given += field->offset;
+	switch (field->size) {
+	case 1:
+		return give_word(field, 1, base, given, value);
+	case 2:
+		return give_word(field, 2, base, given, value);
+	case 4:
+		return give_word(field, 4, base, given, value);
+	default:
+		return give_word(field, 8, base, given, value);
 	}
-	return true;
 }
 
 bool draft_add(struct draft *draft, const struct pair *pair)
@@ -204,8 +238,9 @@ bool draft_add(struct draft *draft, const struct pair *pair)
 	}
 	part = &draft->line.parts[draft->part];
 	field = &part->group->fields[draft->field++];
-	return (ft_field_is_array(field) ? give_array : give_number)
-	       (field, (u8 *)part->base, given_at(draft, part->base), pair->value);
+	if (ft_field_is_array(field))
+		return give_array(field, (u8 *)part->base, given_at(draft, part->base), pair->value);
+	return give_number(field, (u8 *)part->base, given_at(draft, part->base), pair->value);
 }
 
 const void *draft_lacks(struct draft *draft)

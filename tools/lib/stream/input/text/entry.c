@@ -170,7 +170,7 @@ static bool read_ours(struct entries *entries, const struct named *named, const 
 {
 	bool whole = event_read(&entries->events, named, head, entries->spaced.text, &entries->record);
 
-	while (named_is_ours(named) && join_next(entries, named, whole))
+	while (named->ours && join_next(entries, named, whole))
 		whole = event_read(&entries->events, named, head, entries->spaced.text, &entries->record) ||
 			event_read(&entries->events, named, head, entries->glued.text, &entries->record);
 	return whole;
@@ -259,7 +259,7 @@ static enum entry take_event(struct entries *entries, struct head *head)
 	if ((marker && stored_read_marker(&entries->record, entries->spaced.text)) ||
 	    (named->types[0] && read_ours(entries, named, head) && !ends_too_soon(entries, named)))
 		set_event(entries, marker);
-	else if (!named_is_ours(named))
+	else if (!named->ours)
 		set_foreign(entries, named);
 	else
 		return ENTRY_BROKEN;

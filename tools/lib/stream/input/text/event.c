@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <fnmatch.h>
+#include <strings.h>
 
 #include "tools/lib/stream/input/text/event.h"
 #include "tools/lib/stream/input/text/packet.h"
@@ -39,18 +40,16 @@ struct named *event_named(struct event_reader *reader, struct word system, struc
 	if (named || reader->names.count == EVENT_NAMES_MAX)
 		return named;
 	named = table_get(&reader->names, key, NULL);
-	for (unsigned int i = 0; count < NAMESAKES_MAX - 1 && (type = known_type(i)); i++)
+	for (unsigned int i = 0; count < NAMESAKES_MAX - 1 && (type = known_type(i)); i++) {
 		if (!strcmp(type->name, key))
 			named->types[count++] = type;
+		/* The kernel prints the events of ib_mad and ib_umad in its own words. */
+		named->ours |= !strcasecmp(type->name, key) && strncmp(type->system, "ib_", 3) != 0;
+	}
 	if (system.len && system.len < sizeof(named->system))
 		memcpy(named->system, system.at, system.len);
 	named->foreign = (struct foreign_type){ .system = named->system, .name = named->key, .text = foreign_text };
 	return named;
-}
-
-bool named_is_ours(const struct named *named)
-{
-	return named->types[0] && strncmp(named->key, "ib_", 3) != 0;
 }
 
 bool named_goes_on(const struct named *named, const char *text)

@@ -20,7 +20,8 @@
 struct named {
 	char key[EVENT_NAME_BYTES];
 	const struct ft_type *types[NAMESAKES_MAX];	/* as many as we know, then NULL */
-	struct foreign_type foreign;	/* for a line that none of them reads: it has just its text */
+	bool ours;			/* so a line that none of them reads is damaged */
+	struct foreign_type foreign;	/* otherwise; it has just its text */
 	char system[EVENT_NAME_BYTES];
 	size_t least_extent;		/* for entry.c: of its shortest line so far, or 0 */
 };
@@ -36,9 +37,6 @@ void event_reader_free(struct event_reader *reader);
 
 /* It lasts as long as @reader. NULL for a name past either limit above. */
 struct named *event_named(struct event_reader *reader, struct word system, struct word name);
-
-/* Whether a line of this name that cannot be read is damaged, rather than in its driver's own words. */
-bool named_is_ours(const struct named *named);
 
 /* Whether @text begins with something that only a line of this name would go on with. */
 bool named_goes_on(const struct named *named, const char *text);

@@ -4,11 +4,16 @@
 #include "tools/lib/stream/input/text/values.h"
 #include "tools/lib/util/escape.h"
 
+/* -1 if it is none. */
 static int hex_digit(char c)
 {
-	if (is_digit(c))
-		return c - '0';
-	return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
+	static const u8 plus_one[256] = {
+		['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+		['a'] = 11, 12, 13, 14, 15, 16,
+		['A'] = 11, 12, 13, 14, 15, 16,
+	};
+
+	return plus_one[(u8)c] - 1;
 }
 
 bool read_decimal(struct word word, u64 *value)
@@ -114,6 +119,11 @@ bool read_number(const struct ft_field *field, struct word word, u64 *value)
 {
 	const struct ft_names *names = field->names;
 
+	/* Half of a packet's values are one digit. */
+	if (word.len == 1 && field->show == FT_DEC && !names) {
+		*value = *word.at - '0';
+		return is_digit(*word.at);
+	}
 	if (names && names->style == FT_NAME_FLAGS)
 		return read_flags(names, word, value);
 	if (names && names->style == FT_NAME_INSTEAD && read_name(names, word, value))

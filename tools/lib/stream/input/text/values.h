@@ -20,7 +20,14 @@ static inline struct word word_between(const char *start, const char *end)
 
 static inline bool same_word(struct word a, struct word b)
 {
-	return a.len == b.len && (!a.len || (*a.at == *b.at && !memcmp(a.at, b.at, a.len)));
+	size_t same = 0;
+
+	/* Keys are short, and a call of memcmp() would be most of the work. */
+	if (a.len != b.len)
+		return false;
+	while (same < a.len && a.at[same] == b.at[same])
+		same++;
+	return same == a.len;
 }
 
 static inline bool word_is(struct word word, const char *text)
@@ -42,7 +49,11 @@ static inline bool is_digit(char c)
 
 static inline bool is_key_char(char c)
 {
-	return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || is_digit(c) || c == '_';
+	static const bool key_chars[256] = {
+		['a' ... 'z'] = true, ['A' ... 'Z'] = true, ['0' ... '9'] = true, ['_'] = true,
+	};
+
+	return key_chars[(u8)c];
 }
 
 static inline const char *past_spaces(const char *text)
