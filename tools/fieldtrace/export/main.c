@@ -31,6 +31,11 @@ static const char help[] =
 	"  fieldtrace export trace.dat -o trace.json\n"
 	"  fieldtrace export -f 'qpn == 0x11' trace.dat -o - | tshark -r -\n";
 
+static bool is_standard(const char *path)
+{
+	return !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
+}
+
 static enum format format_of(const char *path)
 {
 	static const struct {
@@ -41,7 +46,7 @@ static enum format format_of(const char *path)
 		{ ".pftrace", PERFETTO }, { ".perfetto-trace", PERFETTO }, { ".perfetto", PERFETTO },
 	};
 
-	if (!strcmp(path, "-") || !strcmp(path, "/dev/stdout"))
+	if (is_standard(path))
 		return PCAPNG;
 	for (size_t i = 0; i < ARRAY_SIZE(endings); i++)
 		if (!strcasecmp(strrchr(path, '.') ?: "", endings[i].ending))
@@ -66,7 +71,7 @@ int export_main(int argc, char **argv)
 	}
 	path = path ?: "-";
 	format = format_name ? choose("--format", format_name, formats) : format_of(path);
-	if (!strcmp(path, "-") && isatty(STDOUT_FILENO))
+	if (is_standard(path) && isatty(STDOUT_FILENO))
 		usage_error("name the file to write, as in '-o trace.pcapng' or '-o trace.json'");
 
 	stream = judged_stream_open(&selection);

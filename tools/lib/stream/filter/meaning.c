@@ -93,6 +93,15 @@ static struct test ipv4_test(const struct operand *operand)
 			      .mask = mask };
 }
 
+/* Where the flags are p0 to p7, a 3 may well mean p3, and not p0|p1. */
+static bool is_numbered_flag(const struct operand *operand, const struct ft_names *names)
+{
+	for (unsigned int i = 0; names && names->style == FT_NAME_FLAGS && i < names->count; i++)
+		if (names->rows[i].len && !strcmp(names->rows[i].text + 1, operand->text))
+			return true;
+	return false;
+}
+
 static struct test plain_test(const struct operand *operand, const struct ft_field *field)
 {
 	if (operand->label && !label_fits(operand, field->names))
@@ -153,6 +162,8 @@ static struct test test_for(const struct comparison *c, const struct ft_field *f
 		return (struct test){};
 	if (ft_field_is_array(field))
 		return (struct test){ .kind = TEST_SHOWN };
+	if (is_numbered_flag(operand, field->names))
+		return (struct test){};
 
 	plain = plain_test(operand, field);
 	named = field->names ? name_test(c, field->names) : (struct test){};

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -24,7 +25,8 @@ static struct {
 
 bool source_fail(struct source *source, const char *format, ...)
 {
-	char message[512];
+	/* Room for a path, quoted for the shell. */
+	char message[2 * PATH_MAX];
 	va_list args;
 
 	if (source->error)

@@ -52,8 +52,10 @@ static void keep(struct lines *lines, const u8 *bytes, size_t len)
 	}
 	memcpy(lines->text, bytes, len);
 	lines->text[len] = '\0';
-	if (unlikely(!is_plain(bytes, len)))
+	if (unlikely(!is_plain(bytes, len))) {
+		lines->binary += strlen(lines->text) < len;
 		len = clean(lines->text, len);
+	}
 	while (len && (lines->text[len - 1] == ' ' || lines->text[len - 1] == '\t'))
 		len--;
 	lines->text[len] = '\0';

@@ -17,6 +17,7 @@ struct lines {
 	char *text;		/* of the line that was last looked at, with a NUL */
 	size_t len, room;
 	u64 number;		/* of that line, from 1 */
+	u64 binary;		/* how many lines have had a NUL in them */
 	bool unended;		/* the file ends in it, with no newline */
 	bool pending;		/* it has not been taken */
 	bool after_return;	/* it ended in CR, so an LF is part of that */

@@ -10,6 +10,9 @@
 #include "tools/lib/stream/input/text/entry.h"
 #include "tools/lib/util/times.h"
 
+/* A file with so many NULs before any event is not text, and is not read to its end to find that out. */
+#define BINARY_LINES	16
+
 struct text {
 	struct reader reader;
 	struct lines lines;
@@ -92,7 +95,7 @@ static bool advance(struct text *text)
 	struct lines *lines = &text->lines;
 	struct head head;
 
-	while (lines_look(lines, true)) {
+	while ((text->any_event || lines->binary < BINARY_LINES) && lines_look(lines, true)) {
 		u64 line = lines->number;
 
 		lines_take(lines);
