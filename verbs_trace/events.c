@@ -20,7 +20,7 @@ static struct ft_hook hooks[] = {
 	HOOK(qp_modify, duration_ns),
 	HOOK(qp_destroy, port),
 	HOOK(async_event, event_type),
-	HOOK(completion_error, port),
+	HOOK(completion_error, lag_ns),
 	HOOK(mr_failed, size),
 };
 

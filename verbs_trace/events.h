@@ -23,7 +23,7 @@ FT_VERBS_EVENT(qp_create, FT_QP_CREATE, port, qp);
 FT_VERBS_EVENT(qp_modify, FT_QP_MODIFY, duration_ns, qp);
 FT_VERBS_EVENT(qp_destroy, FT_QP_DESTROY, port, qp);
 FT_VERBS_EVENT(async_event, FT_ASYNC_EVENT, event_type, async);
-FT_VERBS_EVENT(completion_error, FT_COMPLETION_ERROR, port, completion);
+FT_VERBS_EVENT(completion_error, FT_COMPLETION_ERROR, lag_ns, completion);
 FT_VERBS_EVENT(mr_failed, FT_MR_FAILED, size, mr);
 
 #endif

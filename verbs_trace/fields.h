@@ -165,8 +165,13 @@ enum ft_qp_cause { FT_QP_DESTROYED, FT_QP_OWNER_EXITED, FT_QP_OWNER_KILLED };
 	F(r, vendor_err, u32,	FT_BY_CODE, 32,	HEX2)					\
 	F(r, count,	u32,	FT_BY_CODE, 32,	DEC)
 
+/* How long before this event they were polled. A program's are recorded a little later. */
+#define FT_COMPLETION_LAG(F, P, A, r)							\
+	F(r, lag_ns,	u64,	FT_BY_CODE, 64,	DEC,	.when = FT_IF_SET)
+
 #define FT_COMPLETION_ERROR(F, P, A, r)							\
-	FT_QP_ID(F, P, A, r) FT_COMPLETION(F, P, A, r) FT_VERBS_OWNER(F, P, A, r)
+	FT_COMPLETION_LAG(F, P, A, r) FT_QP_ID(F, P, A, r) FT_COMPLETION(F, P, A, r)	\
+	FT_VERBS_OWNER(F, P, A, r)
 
 /*
  * In bytes. pinned is what the process holds already. over_limit says that its

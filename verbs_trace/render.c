@@ -89,7 +89,8 @@ static void describe_async(const struct ft_event *event, struct ft_line *line)
 	ft_line_add(line, &owner, FT_OWNER_OF(rec));
 }
 
-FT_GROUP(completion, NULL, FT_KEYS(struct ft_completion_error_rec, FT_COMPLETION));
+FT_GROUP(completion, NULL, FT_KEYS(struct ft_completion_error_rec, FT_COMPLETION)
+			   FT_KEYS(struct ft_completion_error_rec, FT_COMPLETION_LAG));
 
 static void describe_completion(const struct ft_event *event, struct ft_line *line)
 {

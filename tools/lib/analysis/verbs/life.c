@@ -62,13 +62,16 @@ static struct qp *begin_qp(struct analysis *an, const struct item *item, const s
 {
 	u64 key = ++an->verbs->qps_seen;
 	struct qp *qp = table_get(&an->verbs->qps, &key, NULL);
+	struct number *number;
 
 	qp->device = verbs_device_of(an, item);
 	qp->is.qpn = id->qpn;
 	qp->watched = watched;
 	qp->epoch = an->epoch;
 	qp->first = an->now;
-	number_of(an, qp->device, id)->latest = key;
+	number = number_of(an, qp->device, id);
+	qp->previous = number->latest;
+	number->latest = key;
 	learn(an, qp, id, owner);
 	return qp;
 }
@@ -133,11 +136,9 @@ static void note_change(struct analysis *an, struct qp *qp, const struct ft_qp_m
 {
 	if (qp->refusal && qp->refusal->call.state == call->state)
 		qp->refusal->overcome = true;
-	if (asks_for(call, FT_QPS_ERR) || asks_for(call, FT_QPS_RESET)) {
+	if (!qp->stopped && (asks_for(call, FT_QPS_ERR) || asks_for(call, FT_QPS_RESET))) {
 		/* The call is recorded when it returns, and its flushes can come before that. */
-		s64 began = time_sub(an->now.time, time_of_count(call->duration_ns));
-
-		qp->flush_asked |= qp->flushed && qp->first_flush.time >= began;
+		qp->stop_time = time_sub(an->now.time, time_of_count(call->duration_ns));
 		qp->stopped = true;
 	}
 	copy_attributes(&qp->is, call);
@@ -235,16 +236,19 @@ void qp_work_failed(struct analysis *an, const struct item *item)
 {
 	const struct ft_completion_error_rec *rec = item->event.rec;
 	struct qp *qp = qp_of(an, item, FT_QP_OF(rec), FT_OWNER_OF(rec));
+	struct moment polled = an->now;
 	u32 count = rec->count ?: 1;
 
+	polled.time = time_sub(polled.time, time_of_count(rec->lag_ns));
+	/* The number may have gone to another QP since then. */
+	if (polled.time < qp->first.time)
+		qp = table_find(&an->verbs->qps, &qp->previous) ?: qp;
 	qp->failed += count;
 	if (rec->status != FT_WC_WR_FLUSH_ERR)
-		return note_error(qp, &(struct qp_error){ an->now, ERROR_COMPLETION, rec->status,
+		return note_error(qp, &(struct qp_error){ polled, ERROR_COMPLETION, rec->status,
 							  rec->vendor_err });
-	if (!qp->flushed) {
-		qp->first_flush = an->now;
-		qp->flush_asked = qp->stopped || qp->end != QP_ALIVE;
-	}
+	if (!qp->flushed)
+		qp->first_flush = polled;
 	qp->flushed += count;
 }
 

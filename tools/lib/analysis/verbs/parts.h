@@ -59,6 +59,7 @@ struct qp_error {
 
 struct qp {
 	u64 key;			/* counts up as they appear */
+	u64 previous;			/* the key of the last use of its number, or 0 */
 	const struct verbs_device *device;
 	/* Its identity and owner, and the latest value of each attribute that the mask has. */
 	struct ft_qp_modify_rec is;
@@ -70,8 +71,8 @@ struct qp {
 	struct qp_error error;
 	u64 failed, flushed;		/* work requests; the first includes the second */
 	struct moment first_flush;
-	bool flush_asked;		/* its owner had asked for the error state by then */
 	bool stopped;			/* its owner has asked for the error state */
+	s64 stop_time;			/* when that call began */
 
 	struct verbs_port *port;	/* NULL until it is known */
 	u32 downs_before;		/* its port's outages that were over when it came there */

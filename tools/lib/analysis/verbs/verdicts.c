@@ -145,10 +145,12 @@ static void pick_flush_unasked(struct table *tallies, const struct qp *qp)
 {
 	/* An iWARP driver enters the error state by itself, and its QPs have no path. */
 	bool has_path = qp->is.gid_type || qp->is.dlid;
-	/* Destroying a QP that is still at work may flush it. */
-	bool cut_short = qp->end == QP_DESTROYED && !qp->stopped;
+	bool asked = qp->stopped ? qp->stop_time <= qp->first_flush.time :
+				   ended_before(qp, &qp->first_flush);
+	/* Destroying a QP may flush it, and ib_core polls a module's CQ meanwhile. */
+	bool cut_short = qp->end == QP_DESTROYED && !qp->stopped && !qp->is.pid;
 
-	if (qp->watched && has_path && !qp->flush_asked && !cut_short && !qp_met_outage(qp))
+	if (qp->watched && has_path && !asked && !cut_short && !qp_met_outage(qp))
 		add_flush(tallies, qp);
 }
 
