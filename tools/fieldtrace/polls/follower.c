@@ -103,6 +103,7 @@ static void tell_failure(struct follower *follower, u64 count)
 	struct ft_completion_error_rec rec = {
 		.qpn = failure->qpn, .status = failure->code, .vendor_err = failure->failure.vendor_err,
 		.count = count, .pid = follower->identity.pid,
+		.lag_ns = ticks_age(follower->ticks, failure->failure.time),
 	};
 
 	tell(follower, &ft_type_completion_error, &rec, rec.comm);

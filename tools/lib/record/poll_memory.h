@@ -51,6 +51,7 @@ struct poll_entry {
 		} span;
 		struct {
 			u64 repeats;	/* the slot's, before this failure */
+			u64 time;
 			u32 vendor_err;
 		} failure;
 	};

@@ -22,6 +22,7 @@ static void note_failure(struct poller *poller, enum ibv_wc_status status, u32 q
 		RELEASE(slot->repeats, slot->repeats + 1);
 		return;
 	}
+	entry.failure.time = read_ticks(&process.clock);
 	entry.failure.vendor_err = vendor_err;
 	entry.failure.repeats = slot ? slot->repeats : 0;
 	if (slot && slot_push(slot, &entry, status != IBV_WC_WR_FLUSH_ERR))

@@ -114,7 +114,7 @@ static void bad_lkey(void)
 	struct ibv_cq *cq = make_cq(NULL);
 	struct ibv_qp *qp = make_qp(cq);
 	struct ibv_recv_wr wr = {}, *refused;
-	enum ibv_wc_status status = IBV_WC_SUCCESS;
+	enum ibv_wc_status status = IBV_WC_WR_FLUSH_ERR;
 	struct tally tally = {};
 	int left = FLUSHED + 1;
 
