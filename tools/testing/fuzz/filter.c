@@ -4,6 +4,7 @@
 
 #include "tools/lib/stream/filter/events.h"
 #include "tools/lib/stream/filter/filter.h"
+#include "tools/lib/stream/stream.h"
 #include "tools/lib/util/times.h"
 #include "tools/lib/util/util.h"
 #include "tools/testing/fuzz/common.h"

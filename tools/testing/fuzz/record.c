@@ -59,7 +59,7 @@ static void as_mad(bool sent, const u8 *data, size_t size)
 
 static void as_oa(u8 how, const u8 *data, size_t size)
 {
-	struct fieldtrace_oa_stream stream = { "gpu", how / 2 * 25, size, how % 2 ? 64 : 32 };
+	struct fieldtrace_oa_stream stream = { "gpu", how / 2 * 25, size, how % 2 ? 64 : 32, how % 3 };
 	struct ft_oa_report_rec report;
 
 	ft_decode_oa(&report, &stream, data, size);

@@ -74,7 +74,8 @@ static size_t earliest_reads(const struct placer *placer, struct gpu_instant *hu
 {
 	size_t count = 0;
 
-	for (const struct held_event *e = placer->held; e < placer->held + placer->count; e++) {
+	for (size_t i = 0; i < placer->count; i++) {
+		const struct held_event *e = &placer->held[i];
 		struct gpu_instant read = { e->ticks, e->item.placed };
 
 		if (!e->whole || (count && read.ticks <= hull[count - 1].ticks))

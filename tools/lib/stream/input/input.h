@@ -10,7 +10,7 @@
 
 /* A fuzzer sees a read past a record only if the buffer ends there. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-#define READ_AHEAD(bytes)	4
+#define READ_AHEAD(bytes)	((void)(bytes), 4)
 #else
 #define READ_AHEAD(bytes)	(bytes)
 #endif

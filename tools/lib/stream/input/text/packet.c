@@ -74,7 +74,8 @@ bool packet_line_read(struct draft *draft, struct ft_record *record, const struc
 	const void *lacking;
 	u64 link;
 
-	if (!read_number(&link_field, body->link, &link) || ft_packet_kind(link) != type->kind ||
+	if (!body->link.len || !read_number(&link_field, body->link, &link) ||
+	    ft_packet_kind(link) != type->kind ||
 	    !draft_begin(draft, record, type, body->dev) || !read_defect(type, body, &record->packet))
 		return false;
 	record->packet.link = link;
