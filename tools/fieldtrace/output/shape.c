@@ -51,6 +51,8 @@ static void add_all(struct draft *draft, struct columns *columns, const struct i
 	for (enum common_key key = KEY_SOURCE; key < (item->kind == ITEM_EVENT ? KEY_TEXT : KEY_DEV); key++)
 		if (key != KEY_SOURCE || draft->csv || !item->source->alone)
 			add(draft, columns->common[key], (struct step){ .kind = STEP_COMMON, .index = key });
+	for (enum common_key key = KEY_MIRROR; draft->csv && key < COMMON_KEYS; key++)
+		add(draft, columns->common[key], (struct step){ .kind = STEP_COMMON, .index = key });
 	for (unsigned int i = 0; i < line->count; i++)
 		for (slot = columns_of_group(columns, line->parts[i].group); slot->value; slot++)
 			add_slot(draft, slot, i);

@@ -15,6 +15,8 @@ const struct foreign_field common_keys[COMMON_KEYS] = {
 	[KEY_DEV] = { "dev", VALUE_TEXT, 0 },
 	[KEY_LINK] = { "link", VALUE_TEXT, 0 },
 	[KEY_TEXT] = { "text", VALUE_TEXT, 0 },
+	[KEY_MIRROR] = { "mirror", VALUE_TEXT, 0 },
+	[KEY_OVERLAY] = { "overlay", VALUE_UNSIGNED, 0 },
 };
 
 const struct ft_type *known_type(unsigned int index)

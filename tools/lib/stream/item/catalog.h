@@ -44,6 +44,9 @@ enum common_key {
 	KEY_DEV,
 	KEY_LINK,
 	KEY_TEXT,
+	/* Only where they are asked for, so that a wrapped packet prints as the plain one does. */
+	KEY_MIRROR,
+	KEY_OVERLAY,
 	COMMON_KEYS
 };
 
@@ -99,6 +102,10 @@ static __always_inline bool common_read(enum common_key key, const struct item *
 						strnlen(line->dev, line->dev_size));
 	case KEY_LINK:
 		return line->link && value_bytes(value, VALUE_TEXT, line->link->text, line->link->len);
+	case KEY_MIRROR:
+		return value_string(value, source_mirror(item->source, item->interface));
+	case KEY_OVERLAY:
+		return item->overlay && value_number(value, VALUE_UNSIGNED, item->overlay - 1);
 	default:
 		return false;
 	}
