@@ -6,18 +6,6 @@
 #include "core/source.h"
 #include "core/trace.h"
 
-void ft_assign_with_dev(void *entry, size_t entry_size, size_t rec_offset, const void *rec,
-			size_t loc_offset, const char *dev)
-{
-	u32 loc = *(u32 *)(entry + loc_offset);
-	size_t offset = loc & 0xffff, len = loc >> 16;
-
-	ft_assign(entry, rec_offset, rec, loc_offset - rec_offset);
-	/* The reservation includes the struct's padding, and is rounded up to a word. */
-	memset(entry + offset, 0, ALIGN(entry_size + len, sizeof(u32)) - offset);
-	memcpy(entry + offset, dev, len - 1);
-}
-
 static enum print_line_t print_event(struct trace_iterator *iter, int flags,
 				     struct trace_event *trace_event)
 {

@@ -17,7 +17,13 @@
 #define FT_ROW_NUMBER_ENTRY(r, name, type, ...)		__field(type, name)
 #define FT_ROW_ARRAY_ENTRY(r, name, type, count, ...)	__array(type, name, count)
 #define FT_ENTRY(TABLE)	TABLE(FT_ROW_NUMBER_ENTRY, FT_ROW_SKIP, FT_ROW_ARRAY_ENTRY, void)
-#define FT_DEV_ENTRY(name)	__dynamic_array(char, dev, strnlen(name, FT_DEV_MAX - 1) + 1)
+#define FT_DEV_ENTRY(name)	FT_DEV_ENTRY_OF_LEN(ft_dev_len(name))
+#define FT_DEV_ENTRY_OF_LEN(len)	__dynamic_array(char, dev, (len) + 1)
+
+static inline size_t ft_dev_len(const char *name)
+{
+	return strnlen(name, FT_DEV_MAX - 1);
+}
 
 /*
  * For TP_printk(). Each display has a format and its arguments. libtraceevent
@@ -77,18 +83,34 @@
 #define FT_ASSIGN(first, rec)							\
 	ft_assign(__entry, offsetof(typeof(*__entry), first), rec, sizeof(*(rec)))
 #define FT_ASSIGN_WITH_DEV(first, rec, name)					\
-	ft_assign_with_dev(__entry, sizeof(*__entry), offsetof(typeof(*__entry), first), rec, \
-			   offsetof(typeof(*__entry), __data_loc_dev), name)
+	do {									\
+		ft_assign(__entry, offsetof(typeof(*__entry), first), rec,	\
+			  offsetof(typeof(*__entry), __data_loc_dev) -		\
+			  offsetof(typeof(*__entry), first));			\
+		ft_assign_dev(__entry, sizeof(*__entry), __entry->__data_loc_dev, name);	\
+	} while (0)
 
-static inline void ft_assign(void *entry, size_t rec_offset, const void *rec, size_t size)
+static __always_inline void ft_assign(void *entry, size_t rec_offset, const void *rec, size_t size)
 {
 	/* A real-time kernel's longer header leaves a hole here. */
 	memset(entry + sizeof(struct trace_entry), 0, rec_offset - sizeof(struct trace_entry));
 	memcpy(entry + rec_offset, rec, size);
 }
 
-void ft_assign_with_dev(void *entry, size_t entry_size, size_t rec_offset, const void *rec,
-			size_t loc_offset, const char *dev);
+/*
+ * The reservation includes the struct's padding of one word at most, and is
+ * rounded up to a word. So what follows the name is in its last two words.
+ */
+static __always_inline void ft_assign_dev(void *entry, size_t entry_size, u32 loc, const char *dev)
+{
+	size_t offset = loc & 0xffff, len = loc >> 16;
+	u32 *end = entry + ALIGN(entry_size + len, sizeof(u32));
+
+	end[-1] = 0;
+	if (entry_size > offset)
+		end[-2] = 0;
+	memcpy(entry + offset, dev, len - 1);
+}
 
 /* For a record that is not zeroed before it is filled. */
 #define FT_ROW_BYTES(r, name, ...)	+ sizeof_field(r, name)

@@ -17,6 +17,7 @@ FT_DECODER(decode_rmpp, struct ft_mad_rec, FT_MAD_RMPP)
 	FT_DECODER(decode_##event, struct ft_##event##_rec, TABLE)		\
 	static void fill_##event(union ft_mad_detail_rec *detail, const u8 *data)	\
 	{									\
+		memset(&detail->event, 0, sizeof(detail->event));		\
 		decode_##event(&detail->event, data);				\
 	}									\
 	static_assert(DATA_##class + FT_WIRE_BYTES(TABLE) <= FT_MAD_BYTES, #event);
@@ -42,35 +43,40 @@ static bool carries_data(const struct ft_mad_rec *rec)
 	return rec->class == FT_CLASS_DIRECTED;
 }
 
-#define KEY(class, attr)	((class) << 16 | (attr))
-
 #define DETAIL_ROW(event, class, attr, name, TABLE)				\
-	{ KEY(FT_CLASS_##class, attr), DATA_##class, DATA_##class + FT_WIRE_BYTES(TABLE),	\
-	  sizeof(struct ft_##event##_rec), fill_##event },
+	{ DATA_##class, DATA_##class + FT_WIRE_BYTES(TABLE), fill_##event },
 
 /* In the order of enum ft_mad_detail. */
 static const struct {
-	u32 key;
 	u16 start, end;		/* of the bytes that it reads */
-	u16 size;
 	void (*fill)(union ft_mad_detail_rec *detail, const u8 *data);
 } details[] = { FT_MAD_DETAILS(DETAIL_ROW) };
+
+#define KEY(class, attr)	((class) << 16 | (attr))
+#define DETAIL_CASE(event, class, attr, ...)					\
+	case KEY(FT_CLASS_##class, attr):					\
+		return FT_DETAIL_##event;
+
+static enum ft_mad_detail detail_of(const struct ft_mad_rec *rec)
+{
+	switch (KEY(rec->class, rec->class == FT_CLASS_DIRECTED ? 0 : rec->attr)) {
+	FT_MAD_DETAILS(DETAIL_CASE)
+	default:
+		return FT_DETAIL_NONE;
+	}
+}
 
 static enum ft_mad_detail decode_data(struct ft_mad_rec *rec, union ft_mad_detail_rec *detail,
 				      const u8 *mad, size_t len)
 {
-	u32 key = KEY(rec->class, rec->class == FT_CLASS_DIRECTED ? 0 : rec->attr);
-	enum ft_mad_detail which = 0;
+	enum ft_mad_detail which = detail_of(rec);
 
-	while (which < FT_DETAIL_NONE && details[which].key != key)
-		which++;
 	if (which == FT_DETAIL_NONE)
 		return which;
 	if (len < details[which].end) {
 		rec->defect = FT_MAD_TRUNCATED_DATA;
 		return FT_DETAIL_NONE;
 	}
-	memset(detail, 0, details[which].size);
 	details[which].fill(detail, mad + details[which].start);
 	return which;
 }

@@ -30,13 +30,14 @@ void ft_hook_mads(void)
 
 #define DETAIL_CASE(event, ...)							\
 	case FT_DETAIL_##event:							\
-		trace_##event(&detail.event, dev);				\
+		trace_##event(&detail.event, dev, dev_len);			\
 		break;
 
 void fieldtrace_do_mad(const struct fieldtrace_mad_path *path, unsigned int flags,
 		       const void *mad, size_t len)
 {
 	const char *dev = path->dev ?: "";
+	size_t dev_len = ft_dev_len(dev);
 	bool sent = flags & FIELDTRACE_OUT;
 	union ft_mad_detail_rec detail;
 	struct ft_mad_rec rec;
@@ -45,9 +46,9 @@ void fieldtrace_do_mad(const struct fieldtrace_mad_path *path, unsigned int flag
 	/* In an interrupt, current is only a bystander. */
 	if (sent && in_task()) {
 		rec.pid = task_tgid_nr(current);
-		memcpy(rec.comm, current->comm, strnlen(current->comm, sizeof(rec.comm) - 1));
+		strscpy(rec.comm, current->comm, sizeof(rec.comm));
 	}
-	sent ? trace_mad_send(&rec, dev) : trace_mad_recv(&rec, dev);
+	sent ? trace_mad_send(&rec, dev, dev_len) : trace_mad_recv(&rec, dev, dev_len);
 
 	switch (which) {
 	FT_MAD_DETAILS(DETAIL_CASE)
@@ -65,5 +66,5 @@ void ft_trace_declined_mad(const struct fieldtrace_mad_path *path, const void *r
 	ft_decode_mad(&rec, &unused, path, false, request, FT_MAD_BYTES);
 	rec.method = FT_METHOD_GET_RESP;
 	rec.defect = FT_MAD_DECLINED;
-	trace_mad_recv(&rec, path->dev);
+	trace_mad_recv(&rec, path->dev, ft_dev_len(path->dev));
 }
