@@ -5,7 +5,7 @@ subdir-ccflags-y := -I$(src) -I$(src)/include -DCONFIG_FIELDTRACE -std=gnu11
 obj-m := fieldtrace.o
 
 fieldtrace-y := $(addprefix core/,module.o claim.o layout.o source.o tap.o text.o trace.o)
-fieldtrace-y += $(addprefix hfi_trace/,decode.o render.o events.o taps.o select.o skb.o)
+fieldtrace-y += $(addprefix hfi_trace/,decode.o render.o events.o taps.o netdev.o select.o skb.o)
 fieldtrace-y += $(addprefix hfi_trace/poll/,render.o events.o taps.o)
 fieldtrace-y += $(addprefix mad_decode/,decode.o render.o events.o taps.o)
 fieldtrace-y += $(addprefix oa_reason/,decode.o render.o events.o taps.o products.o)

@@ -6,6 +6,7 @@
 
 #include "core/claim.h"
 
+DEFINE_STATIC_KEY_FALSE(ft_claims_key);
 static LIST_HEAD(claims);
 static DEFINE_MUTEX(claims_lock);
 
@@ -19,6 +20,7 @@ void fieldtrace_do_claim(struct fieldtrace_claim *claim, const struct device *de
 	mutex_lock(&claims_lock);
 	list_add_rcu(&claim->node, &claims);
 	mutex_unlock(&claims_lock);
+	static_branch_inc(&ft_claims_key);
 }
 EXPORT_SYMBOL_GPL(fieldtrace_do_claim);
 
@@ -29,15 +31,11 @@ void fieldtrace_do_release(struct fieldtrace_claim *claim)
 	mutex_lock(&claims_lock);
 	list_del_rcu(&claim->node);
 	mutex_unlock(&claims_lock);
+	static_branch_dec(&ft_claims_key);
 	synchronize_rcu();
 	claim->dev = NULL;
 }
 EXPORT_SYMBOL_GPL(fieldtrace_do_release);
-
-bool ft_any_claim(void)
-{
-	return !list_empty(&claims);
-}
 
 bool ft_claimed(const struct device *dev, unsigned int what)
 {

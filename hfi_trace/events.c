@@ -4,7 +4,6 @@
 
 #include "core/source.h"
 #include "hfi_trace/record.h"
-#include "hfi_trace/select.h"
 
 DEFINE_STATIC_KEY_FALSE(fieldtrace_packet_key);
 EXPORT_SYMBOL_GPL(fieldtrace_packet_key);
@@ -33,98 +32,54 @@ void ft_hook_packets(void)
 	ft_hook_events(hooks, ARRAY_SIZE(hooks));
 }
 
-static __always_inline void trace_ib(const struct fieldtrace_port *port, const u8 *headers,
-				     const struct ft_opcode *layout, u8 flags, u8 defect)
+void ft_trace_if_selected(const struct ft_packet *packet)
 {
-	u32 state = flags | defect << 8;
-
-	if (flags & FIELDTRACE_OUT)
-		trace_output_ibhdr(port, headers, layout, state);
-	else
-		trace_input_ibhdr(port, headers, layout, state);
+	if (!ft_selecting() || ft_selects_packet(packet))
+		ft_trace_packet(packet, ft_packet_kind(packet->link));
 }
 
-/* A GRH or a missing header leaves gaps, which FT_LRH_PACKET() does not allow. */
-static void trace_scattered_ib(const struct ft_packet *packet)
-{
-	char headers[FT_LRH_BYTES + FT_BTH_BYTES + FT_PACKET_TAIL_MAX], *p;
-	struct ft_opcode layout = { .hlen = ft_packet_tail_len(packet), .aeth_at = U8_MAX };
-
-	p = ft_put_bytes(headers, packet->head, FT_LRH_BYTES);
-	p = ft_put_bytes(p, packet->bth, FT_BTH_BYTES);
-	if (packet->addresses)
-		p = ft_put_bytes(p, packet->addresses, FT_ADDRESS_BYTES);
-	memcpy(p, packet->bth + FT_BTH_BYTES, packet->ext_len);
-	if (packet->aeth_at < packet->ext_len)
-		layout.aeth_at = layout.hlen - packet->ext_len + packet->aeth_at;
-	trace_ib(packet->port, (u8 *)headers, &layout, packet->flags, packet->defect);
-}
-
-static bool is_selected(const struct ft_packet *p)
-{
-	if (p->link == FIELDTRACE_LINK_16B && p->mgmt)
-		return ft_selected(p->port, true, FT_OP_UD_SEND_ONLY, p->mgmt);
-	return ft_selected(p->port, p->bth != ft_no_header, p->bth[0], p->bth + 4);
-}
-
-void ft_trace_packet(const struct ft_packet *packet)
-{
-	enum ft_kind kind = ft_packet_kind(packet->link);
-	bool out = packet->flags & FIELDTRACE_OUT;
-
-	if (ft_selecting() && !is_selected(packet))
-		return;
-	if (kind == FT_KIND_IB)
-		trace_scattered_ib(packet);
-	else if (kind == FT_KIND_16B)
-		out ? trace_output_16bhdr(packet) : trace_input_16bhdr(packet);
-	else
-		out ? trace_output_rocehdr(packet) : trace_input_rocehdr(packet);
-}
-
-static noinline void trace_any(const struct fieldtrace_port *port, unsigned int flags,
-			       const void *bytes, size_t len)
+static noinline void trace_any_link(const struct fieldtrace_port *port, unsigned int flags,
+				    const void *bytes, size_t len)
 {
 	struct ft_packet packet;
 
 	ft_scan_begin(&packet, port, flags);
 	if (ft_scan(&packet, bytes, len))
-		ft_trace_packet(&packet);
+		ft_trace_if_selected(&packet);
 }
 
-/* Whole headers with the BTH right after an LRH need no scan. */
-static __always_inline void trace_bytes(const struct fieldtrace_port *port, unsigned int flags,
-					const u8 *bytes, size_t len, bool selecting)
+/* An adapter's driver may call for millions of packets a second, so the scan of an LRH is inline. */
+static noinline notrace void trace_ib(const struct fieldtrace_port *port, unsigned int flags,
+				      const void *bytes, size_t len)
 {
-	const size_t fixed = FT_LRH_BYTES + FT_BTH_BYTES;
-	const struct ft_opcode *opcode;
+	struct ft_packet packet;
 
-	if (unlikely(ft_packet_kind(port->link) != FT_KIND_IB || len < fixed ||
-		     ft_lnh(bytes) != FT_LNH_BTH))
-		return trace_any(port, flags, bytes, len);
-	if (selecting && !ft_selected(port, true, bytes[FT_LRH_BYTES], bytes + FT_LRH_BYTES + 4))
-		return;
-	opcode = ft_opcode(port->link, bytes[FT_LRH_BYTES]);
-	/* Or the compiler works the row's address out twice. */
-	OPTIMIZER_HIDE_VAR(opcode);
-	if (unlikely(len - fixed < opcode->hlen))
-		return trace_any(port, flags, bytes, len);
-	trace_ib(port, bytes, opcode, flags, FT_PACKET_WHOLE);
+	ft_scan_begin(&packet, port, flags);
+	ft_scan_ib(&packet, bytes, len);
+	ft_trace_packet(&packet, FT_KIND_IB);
 }
 
-static noinline void trace_if_selected(const struct fieldtrace_port *port, unsigned int flags,
-				       const void *bytes, size_t len)
+/* This scan's packet goes no further, so the compiler works out only what selects it. */
+static noinline notrace void trace_ib_if_selected(const struct fieldtrace_port *port,
+						  unsigned int flags, const void *bytes, size_t len)
 {
-	trace_bytes(port, flags, bytes, len, true);
+	struct ft_packet packet;
+
+	ft_scan_begin(&packet, port, flags);
+	ft_scan_ib(&packet, bytes, len);
+	if (ft_selects_packet(&packet))
+		trace_ib(port, flags, bytes, len);
 }
 
 notrace void fieldtrace_do_packet(const struct fieldtrace_port *port, unsigned int flags,
 				  const void *bytes, size_t len)
 {
-	if (ft_selecting())
-		trace_if_selected(port, flags, bytes, len);
+	if (ft_packet_kind(port->link) != FT_KIND_IB)
+		trace_any_link(port, flags, bytes, len);
+	else if (ft_selecting())
+		trace_ib_if_selected(port, flags, bytes, len);
 	else
-		trace_bytes(port, flags, bytes, len, false);
+		trace_ib(port, flags, bytes, len);
 }
 EXPORT_SYMBOL_GPL(fieldtrace_do_packet);
 

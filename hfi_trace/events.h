@@ -8,7 +8,7 @@
 #include <linux/tracepoint.h>
 
 #include "core/trace.h"
-#include "hfi_trace/record.h"
+#include "hfi_trace/decode.h"
 
 #define FT_OPCODE_SYMBOL(op, name, set)	FT_AND({ op, #name })
 #define FT_FMT_OPCODE(key, l)		FT_FMT_HEX2(key, l) ",%s"
@@ -18,9 +18,15 @@
 #define FT_FMT_LINK			FT_FMT_TEXT
 #define FT_ARG_LINK(field, n)		FT_AND(FT_SYMBOLIC(field FT_LINKS(FT_LINK_SYMBOL)))
 
-/* The input and the output event of a class. @packet says how to get a struct ft_packet *. */
-#define FT_PACKET_EVENTS(class, TABLE, source, proto, args, packet)		\
-	DECLARE_EVENT_CLASS(packet_##class, PARAMS(proto), PARAMS(args),	\
+#define FT_PACKET_EVENT(class, event, source)					\
+	DEFINE_EVENT_FN(class, event, TP_PROTO(const struct ft_packet *packet), TP_ARGS(packet), \
+			source##_reg, source##_unreg)
+
+/* The input and the output event of a class. */
+#define FT_PACKET_EVENTS(class, TABLE, source)					\
+	DECLARE_EVENT_CLASS(packet_##class,					\
+		TP_PROTO(const struct ft_packet *packet),			\
+		TP_ARGS(packet),						\
 		TP_STRUCT__entry(						\
 			FT_ENTRY(TABLE)						\
 			__dynamic_array(u8, ext, ft_packet_tail_len(packet))	\
@@ -34,21 +40,12 @@
 			  __print_hex_str(__get_dynamic_array(ext),		\
 					  __get_dynamic_array_len(ext)))	\
 	);									\
-	DEFINE_EVENT_FN(packet_##class, input_##class##hdr, PARAMS(proto), PARAMS(args),	\
-			source##_reg, source##_unreg);				\
-	DEFINE_EVENT_FN(packet_##class, output_##class##hdr, PARAMS(proto), PARAMS(args),	\
-			source##_reg, source##_unreg)
+	FT_PACKET_EVENT(packet_##class, input_##class##hdr, source);		\
+	FT_PACKET_EVENT(packet_##class, output_##class##hdr, source)
 
-FT_PACKET_EVENTS(ib, FT_IB_REC, ib,
-		 TP_PROTO(const struct fieldtrace_port *port, const u8 *headers,
-			  const struct ft_opcode *layout, u32 state),
-		 TP_ARGS(port, headers, layout, state), FT_LRH_PACKET(port, headers, layout, state));
-
-FT_PACKET_EVENTS(16b, FT_16B_REC, ib,
-		 TP_PROTO(const struct ft_packet *packet), TP_ARGS(packet), packet);
-
-FT_PACKET_EVENTS(roce, FT_ROCE_REC, roce,
-		 TP_PROTO(const struct ft_packet *packet), TP_ARGS(packet), packet);
+FT_PACKET_EVENTS(ib, FT_IB_REC, ib);
+FT_PACKET_EVENTS(16b, FT_16B_REC, ib);
+FT_PACKET_EVENTS(roce, FT_ROCE_REC, roce);
 
 #endif
 

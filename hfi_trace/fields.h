@@ -108,13 +108,16 @@
 #define FT_NAMESPACE(F, P, A, r)						\
 	F(r, netns,	u32,	FT_BY_CODE, 32,	DEC)
 
+#define FT_ROCE_PATH(F, P, A, r)						\
+	FT_UDP(F, P, A, r) FT_NETWORK(F, P, A, r) FT_NAMESPACE(F, P, A, r)
+
 #define FT_IB_REC(F, P, A, r)							\
 	FT_BTH(F, P, A, r) FT_ORIGIN(F, P, A, r) FT_LRH(F, P, A, r)
 #define FT_16B_REC(F, P, A, r)							\
 	FT_16B_BTH(F, P, A, r) FT_ORIGIN(F, P, A, r) FT_16B(F, P, A, r)
 #define FT_ROCE_REC(F, P, A, r)							\
 	FT_BTH(F, P, A, r) FT_ORIGIN(F, P, A, r) FT_IPV4_ADDRESSES(F, P, A, r)	\
-	FT_UDP(F, P, A, r) FT_NETWORK(F, P, A, r) FT_NAMESPACE(F, P, A, r)
+	FT_ROCE_PATH(F, P, A, r)
 
 /* How all three records begin; f and b are a 16B packet's fecn and becn. */
 struct __attribute__((may_alias)) ft_packet_rec { FT_STRUCT(FT_BTH) FT_STRUCT(FT_ORIGIN) };

@@ -1,39 +1,43 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The kernel's ways of recording a packet. */
+/*
+ * The kernel records a packet in one way, whatever its link and whoever hands it
+ * over: the steps of scan.h fill a struct ft_packet, and its event decodes that
+ * straight into the ring. The busiest callers select before they scan.
+ */
 #ifndef FIELDTRACE_HFI_RECORD_H
 #define FIELDTRACE_HFI_RECORD_H
 
 #include <fieldtrace/fieldtrace.h>
 
-#include "hfi_trace/decode.h"
+#include "hfi_trace/events.h"
+#include "hfi_trace/select.h"
 
-struct net_device;
+struct ft_netdev;
 
 /* Headers that are not in one piece are copied to the stack, up to this many bytes. */
 #define FT_HEADERS_MAX	256
 
-/*
- * An adapter's driver may call for millions of packets a second, so a packet
- * with an LRH reaches its event in registers. @headers holds the LRH, the BTH
- * and then the record's tail, which @layout describes. @state is the call's
- * flags, with the defect in the byte above them.
- */
-#define FT_LRH_PACKET(its_port, headers, layout, state)				\
-	(&(const struct ft_packet){						\
-		.port = (its_port), .link = (its_port)->link,			\
-		.head = (headers), .bth = (headers) + FT_LRH_BYTES,		\
-		.ext_len = (layout)->hlen, .aeth_at = (layout)->aeth_at,	\
-		.flags = (state), .defect = (state) >> 8,			\
-	})
+/* Gives a scanned packet of this @kind to its event. */
+static __always_inline void ft_trace_packet(const struct ft_packet *packet, enum ft_kind kind)
+{
+	bool out = packet->flags & FIELDTRACE_OUT;
 
-/* Records a scanned packet, if it is selected. */
-void ft_trace_packet(const struct ft_packet *packet);
+	if (kind == FT_KIND_IB)
+		out ? trace_output_ibhdr(packet) : trace_input_ibhdr(packet);
+	else if (kind == FT_KIND_16B)
+		out ? trace_output_16bhdr(packet) : trace_input_16bhdr(packet);
+	else
+		out ? trace_output_rocehdr(packet) : trace_input_rocehdr(packet);
+}
+
+/* The same for any packet, if it is selected. */
+void ft_trace_if_selected(const struct ft_packet *packet);
 
 /*
- * Records @skb if it is RoCE and no driver has claimed it. At @offset is what
- * follows an Ethernet header of @ethertype.
+ * Records @skb, however its bytes lie, if it is RoCE, is selected, and no driver
+ * has claimed it. At @offset is what follows an Ethernet header of @ethertype.
  */
-void ft_tap_skb(const struct net_device *dev, unsigned int flags, const struct sk_buff *skb,
+void ft_tap_skb(const struct sk_buff *skb, const struct ft_netdev *netdev, unsigned int flags,
 		int offset, u16 ethertype);
 
 #endif

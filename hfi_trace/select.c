@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
+#include <linux/bitmap.h>
 #include <linux/ctype.h>
+#include <linux/mm.h>
 #include <linux/moduleparam.h>
+#include <linux/slab.h>
 #include <linux/sysfs.h>
 
+#include "hfi_trace/netdev.h"
 #include "hfi_trace/select.h"
 
 #define TEXT_MAX	2048
@@ -47,13 +51,20 @@ static int parse_range(char *item, u32 max, u32 *first, u32 *last)
 	return err || *first > *last || *last > max ? -EINVAL : 0;
 }
 
+/* The bitmap takes 2 MB, and turns a packet down as fast for a long list as for a short one. */
 static int add_qpn(struct ft_selection *s, char *item)
 {
-	unsigned int i = s->nr_qpns++;
+	u32 first, last;
 
-	if (i == FT_SELECT_MAX)
+	if (s->nr_qpns++ == FT_SELECT_MAX)
 		return -E2BIG;
-	return parse_range(item, QPN_MAX, &s->qpns[i].first, &s->qpns[i].last);
+	if (parse_range(item, QPN_MAX, &first, &last))
+		return -EINVAL;
+	s->qpns = s->qpns ?: kvcalloc(BITS_TO_LONGS(QPN_MAX + 1), sizeof(long), GFP_KERNEL);
+	if (!s->qpns)
+		return -ENOMEM;
+	bitmap_set(s->qpns, first, last - first + 1);
+	return 0;
 }
 
 static int add_op(struct ft_selection *s, char *item)
@@ -62,10 +73,12 @@ static int add_op(struct ft_selection *s, char *item)
 	u32 first, last;
 	bool numeric = !parse_range(item, U8_MAX, &first, &last);
 
+	if (!before)
+		memset(s->refused_ops, true, sizeof(s->refused_ops));
 	for (u32 op = 0; op <= U8_MAX; op++) {
 		if (numeric ? op >= first && op <= last :
 		    op < ft_op_names.count && !strcasecmp(item, ft_op_names.rows[op].text)) {
-			s->ops[op] = true;
+			s->refused_ops[op] = false;
 			s->nr_ops++;
 		}
 	}
@@ -90,22 +103,31 @@ static int parse_list(struct ft_selection *s, const struct list *list, const cha
 		err = *item ? list->add(s, item) : 0;
 	if (err == -E2BIG)
 		pr_err("%s: more than %d items or %d bytes\n", name, FT_SELECT_MAX, TEXT_MAX - 1);
-	else if (err)
+	else if (err == -EINVAL)
 		pr_err("%s: \"%*pE\" is not %s\n", name, (int)strlen(item), item, list->wants);
 	return err;
 }
 
+static void clear(struct ft_selection *s)
+{
+	kvfree(s->qpns);
+	memset(s, 0, sizeof(*s));
+}
+
+/* The buffer that is not in use is clear. */
 static int set_list(const char *text, const struct kernel_param *param)
 {
-	struct ft_selection *next = &buffers[rcu_access_pointer(ft_selection) == buffers];
+	struct ft_selection *last = rcu_dereference_protected(ft_selection, true);
+	struct ft_selection *next = &buffers[last == buffers];
 	struct list *changed = param->arg;
 
-	memset(next, 0, sizeof(*next));
 	for (const struct list *list = lists; list < lists + ARRAY_SIZE(lists); list++) {
 		int err = parse_list(next, list, param->name, list == changed ? text : list->text);
 
-		if (err)
+		if (err) {
+			clear(next);
 			return err;
+		}
 	}
 	strscpy(changed->text, text, sizeof(changed->text));
 	strim(changed->text);
@@ -115,8 +137,9 @@ static int set_list(const char *text, const struct kernel_param *param)
 		static_branch_enable(&ft_selection_key);
 	else
 		static_branch_disable(&ft_selection_key);
-	/* The next change reuses the other buffer. */
+	ft_netdevs_select();
 	synchronize_rcu();
+	clear(last);
 	return 0;
 }
 
@@ -127,7 +150,13 @@ static int get_list(char *buffer, const struct kernel_param *param)
 	return scnprintf(buffer, PAGE_SIZE, "%s\n", skip_spaces(list->text));
 }
 
-static const struct kernel_param_ops list_ops = { .set = set_list, .get = get_list };
+/* The kernel calls it as the module goes, even one that failed to load. */
+static void free_lists(void *unused)
+{
+	clear(rcu_dereference_protected(ft_selection, true));
+}
+
+static const struct kernel_param_ops list_ops = { .set = set_list, .get = get_list, .free = free_lists };
 
 module_param_cb(only_dev, &list_ops, &lists[0], 0644);
 MODULE_PARM_DESC(only_dev, "record only these devices' packets, such as eth0,eth1");

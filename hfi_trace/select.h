@@ -16,8 +16,8 @@
 /* A list with no items selects everything. */
 struct ft_selection {
 	unsigned int nr_devs, nr_qpns, nr_ops;
-	bool ops[256];
-	struct { u32 first, last; } qpns[FT_SELECT_MAX];
+	bool refused_ops[256];
+	unsigned long *qpns;	/* a bit for each QP number; NULL if the list has no items */
 	char devs[FT_SELECT_MAX][FIELDTRACE_NAME_SIZE];
 };
 
@@ -30,6 +30,13 @@ static __always_inline bool ft_selecting(void)
 	return static_branch_unlikely(&ft_selection_key);
 }
 
+/* The caller is in an RCU read-side section of any kind. */
+static __always_inline const struct ft_selection *ft_current_selection(void)
+{
+	return rcu_dereference_check(ft_selection, rcu_read_lock_any_held());
+}
+
+/* @dev is padded with NULs. */
 static __always_inline bool ft_selects_dev(const struct ft_selection *s, const char *dev)
 {
 	for (unsigned int i = 0; i < s->nr_devs; i++)
@@ -39,28 +46,32 @@ static __always_inline bool ft_selects_dev(const struct ft_selection *s, const c
 	return !s->nr_devs;
 }
 
-static __always_inline bool ft_selects_qpn(const struct ft_selection *s, u32 qpn)
+static __always_inline bool ft_selects_transport(const struct ft_selection *s, u8 op, u32 qpn)
 {
-	for (size_t i = s->nr_qpns; i; i--)
-		if (qpn >= s->qpns[i - 1].first && qpn <= s->qpns[i - 1].last)
-			return true;
-	return !s->nr_qpns;
+	return !s->refused_ops[op] && (!s->qpns || test_bit(qpn, s->qpns));
 }
 
-/* @qpn is a big-endian word whose low 24 bits count. Without @known there is no opcode or QP. */
-static __always_inline bool ft_selected(const struct fieldtrace_port *port, bool known, u8 op,
-					const u8 *qpn)
+/* @bth is whole. */
+static __always_inline bool ft_selects_bth(const struct ft_selection *s, const u8 *bth)
+{
+	return ft_selects_transport(s, bth[0], ft_wire(bth, 40, 24));
+}
+
+/* From any context. A packet with no opcode or QP is on no list of those. */
+static __always_inline bool ft_selects_packet(const struct ft_packet *p)
 {
 	const struct ft_selection *s;
 	bool selected;
 
 	rcu_read_lock_sched_notrace();
-	s = rcu_dereference_sched(ft_selection);
-	if (known)
-		selected = ft_selects_qpn(s, ft_wire(qpn, 8, 24)) && (!s->nr_ops || s->ops[op]);
+	s = ft_current_selection();
+	if (likely(p->bth != ft_no_header))
+		selected = ft_selects_bth(s, p->bth);
+	else if (ft_packet_mgmt(p))
+		selected = ft_selects_transport(s, FT_OP_UD_SEND_ONLY, ft_wire(ft_packet_mgmt(p), 8, 24));
 	else
 		selected = !s->nr_qpns && !s->nr_ops;
-	selected = selected && ft_selects_dev(s, port->dev);
+	selected = selected && ft_selects_dev(s, p->port->dev);
 	rcu_read_unlock_sched_notrace();
 	return selected;
 }

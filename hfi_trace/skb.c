@@ -4,6 +4,7 @@
 #include <linux/netdevice.h>
 
 #include "core/claim.h"
+#include "hfi_trace/netdev.h"
 #include "hfi_trace/record.h"
 
 /* The bytes from @offset on, as far as headers reach. @buffer is used if they are not linear. */
@@ -23,15 +24,13 @@ static const u8 *window(const struct sk_buff *skb, int offset, void *buffer, int
 	return buffer;
 }
 
-/* A tag that is kept beside the frame is its outermost. */
-static void add_offloaded_tag(struct ft_packet *packet, const struct sk_buff *skb)
+/* A tag that is kept beside the frame is its outermost, and so comes before the scan. */
+static void begin(struct ft_packet *packet, const struct fieldtrace_port *port, unsigned int flags,
+		  const struct sk_buff *skb)
 {
-	if (!skb_vlan_tag_present(skb))
-		return;
-	if (packet->tci)
-		packet->outer_tci = skb_vlan_tag_get(skb);
-	else
-		packet->tci = skb_vlan_tag_get(skb);
+	ft_scan_begin(packet, port, flags);
+	if (skb_vlan_tag_present(skb))
+		ft_add_tag(packet, skb_vlan_tag_get(skb));
 }
 
 /* Under GSO and GRO one set of IP and UDP headers stands for many packets. */
@@ -45,13 +44,13 @@ static void trace_segments(const struct ft_packet *first, const struct sk_buff *
 		const u8 *bth;
 		size_t len;
 
-		ft_scan_begin(&packet, first->port, first->flags);
-		packet.link = first->link;
-		packet.head = first->head;
-		packet.addresses = first->addresses;
+		packet.bth = ft_no_header;
+		packet.ext_len = 0;
+		packet.defect = FT_PACKET_WHOLE;
 		bth = window(skb, offset, buffer, sizeof(buffer), &len);
-		ft_scan_roce_bth(&packet, bth, len, min(size, (int)skb->len - offset));
-		ft_trace_packet(&packet);
+		ft_set_roce_len(&packet, min(size, (int)skb->len - offset));
+		ft_scan_roce_bth(&packet, bth, len);
+		ft_trace_if_selected(&packet);
 	}
 }
 
@@ -63,7 +62,7 @@ static void trace_skb(const struct ft_packet *packet, const struct sk_buff *skb,
 	    skb_is_gso(skb) && skb_shinfo(skb)->gso_type & SKB_GSO_UDP_L4)
 		trace_segments(packet, skb, offset + (packet->head - bytes) + packet->bth_offset);
 	else
-		ft_trace_packet(packet);
+		ft_trace_if_selected(packet);
 }
 
 void fieldtrace_do_skb(const struct fieldtrace_port *port, unsigned int flags,
@@ -74,12 +73,9 @@ void fieldtrace_do_skb(const struct fieldtrace_port *port, unsigned int flags,
 	size_t len;
 	const u8 *bytes = window(skb, offset, buffer, sizeof(buffer), &len);
 
-	ft_scan_begin(&packet, port, flags);
-	if (!ft_scan(&packet, bytes, len))
-		return;
-	if (ft_packet_kind(packet.link) == FT_KIND_ROCE)
-		add_offloaded_tag(&packet, skb);
-	trace_skb(&packet, skb, offset, bytes);
+	begin(&packet, port, flags, skb);
+	if (ft_scan(&packet, bytes, len))
+		trace_skb(&packet, skb, offset, bytes);
 }
 EXPORT_SYMBOL_GPL(fieldtrace_do_skb);
 
@@ -87,7 +83,7 @@ static int upper_is_claimed(struct net_device *upper, struct netdev_nested_priv 
 {
 	const struct ft_packet *packet = priv->data;
 
-	if (is_vlan_dev(upper) && vlan_dev_vlan_id(upper) != (packet->tci & VLAN_VID_MASK))
+	if (is_vlan_dev(upper) && vlan_dev_vlan_id(upper) != packet->vlan)
 		return false;
 	return ft_claimed(&upper->dev, FIELDTRACE_CLAIM_PACKETS);
 }
@@ -110,22 +106,16 @@ static bool is_claimed(const struct net_device *dev, struct ft_packet *packet)
 	return claimed;
 }
 
-void ft_tap_skb(const struct net_device *dev, unsigned int flags, const struct sk_buff *skb,
+void ft_tap_skb(const struct sk_buff *skb, const struct ft_netdev *netdev, unsigned int flags,
 		int offset, u16 ethertype)
 {
-	struct fieldtrace_port port;
 	u8 buffer[FT_HEADERS_MAX];
 	struct ft_packet packet;
 	size_t len;
 	const u8 *bytes = window(skb, offset, buffer, sizeof(buffer), &len);
 
-	fieldtrace_port_init(&port, dev->name, 1, FIELDTRACE_LINK_ETHERNET);
-	ft_scan_begin(&packet, &port, flags);
-	if (!ft_scan_ethertype(&packet, ethertype, bytes, len))
-		return;
-	add_offloaded_tag(&packet, skb);
-	if (!net_eq(dev_net(dev), &init_net))
-		packet.netns = dev_net(dev)->ns.inum;
-	if (!is_claimed(dev, &packet))
+	begin(&packet, &netdev->port, flags, skb);
+	packet.netns = netdev->netns;
+	if (ft_scan_ethertype(&packet, ethertype, bytes, len) && !is_claimed(netdev->dev, &packet))
 		trace_skb(&packet, skb, offset, bytes);
 }
