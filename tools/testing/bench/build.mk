@@ -2,7 +2,7 @@
 
 TEST_TOOLS += $(O)/bench/guest-timer $(O)/bench/constant/plugin_constant.so
 
-$(O)/bench/guest-timer: $(call objects,tools/testing/bench/guest-timer.c)
+$(O)/bench/guest-timer: $(call objects,$(addprefix tools/testing/bench/guest-,timer.c frames.c))
 	$(LINK)
 
 $(call objects,tools/testing/bench/constant-plugin.c): FT_CFLAGS += -fPIC -Wno-unused-parameter \

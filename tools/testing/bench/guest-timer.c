@@ -3,17 +3,23 @@
  * Prints the hundredths of a nanosecond that one operation took in the
  * quickest batch, which under QEMU's -icount are hundredths of an instruction.
  *
- *	guest-timer udp FROM TO		send a datagram and receive it
- *	guest-timer read FILE		read a line
+ *	guest-timer udp FROM TO			send a datagram and receive it
+ *	guest-timer read FILE			read a line
+ *	guest-timer roce NETWORK PAYLOAD LINEAR	send a frame from v0; see guest-frames.h
+ *
+ * "guest-timer flood COUNT" only sends so many frames, each a 1 KB WRITE over IPv4.
  */
 #include <arpa/inet.h>
 #include <err.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "tools/testing/bench/guest-frames.h"
 
 static int sender, receiver;
 
@@ -54,6 +60,21 @@ static int udp_batch(long long *time)
 	return count;
 }
 
+static int roce_batch(long long *time)
+{
+	const int count = 200;
+	long long start = now();
+
+	frames_send(count);
+	*time += now() - start;
+	return count;
+}
+
+static int number(const char *text)
+{
+	return (int)strtol(text, NULL, 10);
+}
+
 static int read_batch(long long *time)
 {
 	static char text[65536];
@@ -87,8 +108,15 @@ int main(int argc, char **argv)
 			err(1, "connect");
 	} else if (argc == 3 && !strcmp(argv[1], "read")) {
 		receiver = open(argv[2], O_RDONLY | O_NONBLOCK);
+	} else if (argc == 5 && !strcmp(argv[1], "roce")) {
+		batch = roce_batch;
+		frames_open("v0", argv[2], number(argv[3]), number(argv[4]));
+	} else if (argc == 3 && !strcmp(argv[1], "flood")) {
+		frames_open("v0", "ipv4", 1024, 0);
+		frames_send(number(argv[2]));
+		return 0;
 	} else {
-		errx(2, "usage: guest-timer udp FROM TO | read FILE");
+		errx(2, "usage: guest-timer udp FROM TO | read FILE | roce NETWORK PAYLOAD LINEAR | flood COUNT");
 	}
 
 	for (int i = 0; i < 30; i++) {

@@ -25,6 +25,20 @@ static const u8 ud_example[] = {
 	0x80, 0x01, 0x00, 0x00, 0x00, 0x00, 0x00, 0x01,
 };
 
+/* The same packet after a GRH, and under a 16B header. */
+static const u8 grh_example[8 + 40 + 12 + 8] = { 0x00, 0x03, [8] = 0x60, [48] = 0x64 };
+static const u8 bypass_example[16 + 12 + 8] = { [8] = 0x09, [16] = 0x64 };
+
+/* A MAD whose data is decoded. It is sent, so that its record has a process's name too. */
+#define MAD(class, method, attribute)	{ 1, (class), 1, (method), [7] = 3, [17] = (attribute) }
+static const u8 samples_control[256] = MAD(0x04, 0x81, 0x10), port_counters[256] = MAD(0x04, 0x81, 0x12),
+	cm_request[256] = MAD(0x07, 0x03, 0x10), directed_smp[256] = MAD(0x81, 0x01, 0x15);
+static const struct fieldtrace_mad_path path = { .dev = "mlx5_0", .port = 1, .dlid = 2 };
+
+static const u8 oa_report[256] = { [2] = 0x09 };
+static const struct fieldtrace_oa_stream oa_stream = { DEVICE, 1200, sizeof(oa_report), 32 };
+
+static const struct fieldtrace_port bypass_port = { DEVICE, FIELDTRACE_LINK_16B, 1 };
 static const struct fieldtrace_port port = { DEVICE, FIELDTRACE_LINK_IB, 1 };
 static const struct fieldtrace_port opa_port = { DEVICE, FIELDTRACE_LINK_9B, 1 };
 static struct fieldtrace_queue poll = { .dev = DEVICE };
@@ -53,13 +67,26 @@ static __always_inline void floor_as_peer(void)
 		}					\
 	}
 
-LOOP(empty, (void)0)
-LOOP(floor, trace_floor(1))
-LOOP(floor_as_peer, floor_as_peer())
-LOOP(ours, fieldtrace_packet(&port, FIELDTRACE_IN, &packet.header, sizeof(ud_example)))
-LOOP(ours_9b, fieldtrace_packet(&opa_port, FIELDTRACE_IN, &packet.header, sizeof(ud_example)))
-LOOP(hfi1, peer_trace(peer, PEER_INPUT, &packet, false))
-LOOP(poll, fieldtrace_poll(&poll, 0))
+#define LOOPS(L)										\
+	L(empty, (void)0)									\
+	L(floor, trace_floor(1))								\
+	L(floor_as_peer, floor_as_peer())							\
+	L(ours, fieldtrace_packet(&port, FIELDTRACE_IN, &packet.header, sizeof(ud_example)))	\
+	L(ours_9b, fieldtrace_packet(&opa_port, FIELDTRACE_IN, &packet.header, sizeof(ud_example))) \
+	L(hfi1, peer_trace(peer, PEER_INPUT, &packet, false))					\
+	L(grh, fieldtrace_packet(&port, FIELDTRACE_IN, grh_example, sizeof(grh_example)))	\
+	L(bypass, fieldtrace_packet(&bypass_port, FIELDTRACE_IN, bypass_example, sizeof(bypass_example))) \
+	L(samples_control, fieldtrace_mad(&path, FIELDTRACE_OUT, samples_control, 256))		\
+	L(port_counters, fieldtrace_mad(&path, FIELDTRACE_OUT, port_counters, 256))		\
+	L(cm_request, fieldtrace_mad(&path, FIELDTRACE_OUT, cm_request, 256))			\
+	L(directed_smp, fieldtrace_mad(&path, FIELDTRACE_OUT, directed_smp, 256))		\
+	L(oa, fieldtrace_oa_report(&oa_stream, oa_report, sizeof(oa_report)))			\
+	L(poll, fieldtrace_poll(&poll, 0))
+
+LOOPS(LOOP)
+
+#define LOOP_NAME(name, statement)	#name,
+#define LOOP_FUNCTION(name, statement)	loop_##name,
 
 static void time_loop(void (*loop)(void))
 {
@@ -108,12 +135,8 @@ static void million(void)
 
 static int run(const char *name, const struct kernel_param *param)
 {
-	static const char *const names[] = {
-		"empty", "floor", "floor_as_peer", "ours", "ours_9b", "hfi1", "poll",
-	};
-	static void (*const loops[])(void) = {
-		loop_empty, loop_floor, loop_floor_as_peer, loop_ours, loop_ours_9b, loop_hfi1, loop_poll,
-	};
+	static const char *const names[] = { LOOPS(LOOP_NAME) };
+	static void (*const loops[])(void) = { LOOPS(LOOP_FUNCTION) };
 	int which = sysfs_match_string(names, name);
 
 	if (!peer)
