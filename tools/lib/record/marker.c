@@ -42,10 +42,11 @@ size_t ft_marker_pack(u8 *marker, const struct ft_event *event)
 {
 	const struct ft_type *type = event->type;
 	const u8 *limit = marker + FT_MARKER_MAX;
-	u8 *p;
+	size_t name_size = strlen(type->name) + 1;
+	u8 *p = marker + sizeof(magic) + name_size;
 
 	memcpy(marker, magic, sizeof(magic));
-	p = (u8 *)stpcpy((char *)marker + sizeof(magic), type->name) + 1;
+	memcpy(marker + sizeof(magic), type->name, name_size);
 	for (const struct ft_member *member = type->members; p && member->name; member++) {
 		u8 value[U8_MAX];
 
