@@ -52,6 +52,7 @@ static char *put_value(char *p, const struct cell *cell)
 	case CELL_MOMENT:
 		return time_put(p, cell->time);
 	case CELL_RATE:
+	case CELL_BYTE_RATE:
 	case CELL_SHARE:
 		return json_put_real(p, cell->real);
 	case CELL_BEGIN_GROUP:
@@ -84,6 +85,14 @@ static void put_cell(struct sheet *sheet, const struct cell *cell)
 	json->out->at = p;
 }
 
+static void put_number(struct sheet *sheet, const char *key, u64 number)
+{
+	if (number)
+		sheet_count(sheet, key, NULL, number);
+	else
+		sheet_unknown(sheet, key, NULL);
+}
+
 static void put_findings(struct analysis *an, struct sheet *sheet)
 {
 	size_t count;
@@ -96,6 +105,15 @@ static void put_findings(struct analysis *an, struct sheet *sheet)
 		sheet_text(sheet, "text", NULL, findings[i].text);
 		sheet_moment(sheet, "time", NULL, findings[i].at.time);
 		sheet_text(sheet, "file", NULL, findings[i].at.source->path);
+		sheet_count(sheet, "event", NULL, findings[i].at.item + 1);
+		put_number(sheet, "count", findings[i].size);
+		sheet_text(sheet, "src", NULL, findings[i].src);
+		sheet_text(sheet, "dst", NULL, findings[i].dst);
+		put_number(sheet, "src_qpn", findings[i].src_qpn);
+		put_number(sheet, "qpn", findings[i].qpn);
+		put_number(sheet, "qps", findings[i].src ? findings[i].subjects : 0);
+		sheet_flag(sheet, "guessed", NULL, findings[i].guessed);
+		sheet_flag(sheet, "unexamined", NULL, findings[i].unexamined);
 	}
 }
 

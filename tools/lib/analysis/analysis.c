@@ -52,15 +52,6 @@ void analysis_free(struct analysis *an)
 	free(an);
 }
 
-static void extend(struct extent *extent, s64 time)
-{
-	if (!extent->seen || time < extent->first)
-		extent->first = time;
-	if (!extent->seen || time > extent->last)
-		extent->last = time;
-	extent->seen = true;
-}
-
 static __always_inline void note_time(struct analysis *an, const struct item *item)
 {
 	const struct source *source = item->source;
@@ -69,14 +60,18 @@ static __always_inline void note_time(struct analysis *an, const struct item *it
 		an->files = xgrow(an->files, an->file_count, sizeof(*an->files));
 		an->files[an->file_count++] = (struct file_times){};
 	}
-	extend(&an->files[source->index].clocks[clock_of(source, item->time)], item->time);
-	extend(&an->files[source->index].whole, item->placed);
+	if (unlikely(!an->files[source->index].capture))
+		an->files[source->index].capture = source;
+	extent_add(&an->files[capture_of(an, source)->index].clocks[clock_of(source, item->time)],
+		   item->time);
+	extent_add(&an->files[source->index].whole, item->placed);
 }
 
 static void note_loss(struct analysis *an, u64 count)
 {
 	if (!an->epoch++)
 		an->first_loss = an->now;
+	an->last_loss = an->now.item;
 	an->lost += count;
 	an->lost_uncounted |= !count;
 }
@@ -98,6 +93,9 @@ void analysis_add(struct analysis *an, const struct item *item)
 		an->now = moment_of(an, item);
 		note_time(an, item);
 		an->events++;
+		an->examined += !!family;
+		if (family != &flow_family)
+			flows_advance(an, item->placed);
 		if (family)
 			family->add(an, item);
 	}
@@ -154,7 +152,11 @@ static void conclude(struct analysis *an)
 	begin_concluding(an);
 	if (an->filtered && an->events)
 		add_finding(an, SEVERITY_NOTE, "filtered", &an->now,
-			    "only some events were selected, so nothing is called missing or unanswered");
+			    "only some events were selected, so what is merely absent is not called missing")->id = 0;
+	if (an->events && !an->examined)
+		add_finding(an, SEVERITY_NOTE, "nothing-to-analyse", &(struct moment){},
+			    "none of the %s is about RDMA, a GPU or polling, so nothing was analysed",
+			    as_count(an->events, "event").text)->unexamined = true;
 	for_each_family(f)
 		if ((*f)->conclude)
 			(*f)->conclude(an);
@@ -179,8 +181,18 @@ void analysis_tables(struct analysis *an, struct sheet *sheet)
 	end_concluding(an);
 }
 
+void analysis_forget(struct analysis *an, s64 before)
+{
+	for_each_family(f)
+		if ((*f)->forget)
+			(*f)->forget(an, before);
+	an->concluded = ~0ULL;
+}
+
 void analysis_finish(struct analysis *an)
 {
+	flows_end(an);
+	an->concluded = ~0ULL;
 	begin_concluding(an);
 	for_each_family(f)
 		if ((*f)->finish)

@@ -7,10 +7,13 @@
  *	an = analysis_new(false, NULL);
  *	while ((item = stream_next(stream)))
  *		analysis_add(an, item);
+ *	analysis_finish(an);
  *	findings = analysis_findings(an, &count);
  *
- * Findings and tables may be asked for at any time. They are then what they
- * would be if the input ended there, and asking changes no later answer.
+ * Findings and tables may be asked for at any time, and asking changes no later
+ * answer. Before analysis_finish() they leave out what still waits for evidence:
+ * a packet of the last second that may be a resend or a copy, and the first few
+ * of a file that may be the next part of a capture.
  */
 #ifndef FIELDTRACE_ANALYSIS_H
 #define FIELDTRACE_ANALYSIS_H
@@ -33,7 +36,10 @@ void analysis_add(struct analysis *an, const struct item *item);
 /* Packets are judged a few items late. This judges those that wait, and so gives their marks. */
 void analysis_settle(struct analysis *an);
 
-/* Once, after the last item: gives the listener all that was held back or is still open. */
+/* Drops what has had no event since @before, with its rows and findings, so that memory stays level. */
+void analysis_forget(struct analysis *an, s64 before);
+
+/* Once, after the last item: judges what waited, and gives the listener all that is still open. */
 void analysis_finish(struct analysis *an);
 
 /* The findings so far, worst first. They last until the next item is added. */

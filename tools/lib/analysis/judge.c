@@ -23,8 +23,9 @@ u8 verdict_of_mark(const struct event_mark *mark, s64 *took)
 	case MARK_ROUND_TRIP:
 		*took = mark->value;
 		return VERDICT_ROUND_TRIP;
+	default:
+		return 0;
 	}
-	return 0;
 }
 
 static void take_mark(void *context, const struct event_mark *mark)

@@ -26,6 +26,7 @@ int main(int argc, char **argv)
 		summary_write_json(an, &nowhere);
 		next = count + 1 + (count < 100 ? 0 : count / 8);
 	}
+	analysis_finish(an);
 	summary_write_json(an, &out);
 	output_close(&out, true);
 	return EXIT_SUCCESS;

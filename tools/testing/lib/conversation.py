@@ -31,8 +31,8 @@ def frame(src, dst, qpn, op, psn, headers=b"", size=0, ask=True, ecn=0):
     return data, 34 + udp
 
 
-def reth(length, rkey=0x1234):
-    return struct.pack(">QII", 0x1000, rkey, length)
+def reth(length, rkey=0x1234, address=0x1000):
+    return struct.pack(">QII", address, rkey, length)
 
 
 def aeth(syndrome, msn):

@@ -124,7 +124,7 @@ void timeline_read(struct timeline *timeline)
 	GThread *thread = g_thread_new("arrange", arrange, &arranger);
 	struct stream *stream = timeline->stream;
 	struct batch *batch;
-	struct listener listener = { &batch, take_item, take_mark, take_span };
+	struct listener listener = { &batch, take_item, take_mark, .span = take_span };
 	struct analysis *an = analysis_new(stream_is_filtered(stream), &listener);
 	bool last;
 

@@ -33,10 +33,23 @@ struct finding {
 	const char *kind;	/* one word, such as "silence" */
 	char *text;		/* one printable line */
 	struct moment at;	/* the first event that shows it */
+	s64 last;		/* the time of the latest event that it is about */
+	u64 id;			/* with kind, it stays the same while the counts in the text grow */
+	u64 size;		/* how many times or how much; the greatest of a severity come first */
+	u32 subjects;		/* how many QPs or the like it stands for */
+	const char *src, *dst;	/* the hosts that it is about, or NULL */
+	u32 qpn, src_qpn;	/* the QPs at dst and at src, or 0 */
+	bool guessed;		/* it rests on a guess at which two QPs are connected */
+	bool unexamined;	/* it says what could not be looked into, so there may be faults */
 };
 
 enum mark_kind {
 	MARK_RESENT,		/* a request packet or MAD that was sent before */
+	MARK_COPY,		/* a packet that is counted already, from another point or as a duplicate */
+	MARK_DUPLICATE,		/* a packet that the network or the sniffer copied */
+	MARK_LOST,		/* a request that a sequence NAK then asked for */
+	MARK_GAP,		/* a packet that follows skipped PSNs; the value is how many */
+	MARK_LATENCY,		/* a reply that completes a message; the value is its latency, in ns */
 	MARK_ROUND_TRIP,	/* a MAD's reply; the value is its time since the request, in ns */
 };
 
@@ -50,6 +63,8 @@ struct event_mark {
 enum span_kind {
 	SPAN_IDLE,		/* a queue was polled in vain */
 	SPAN_IDLE_TOTAL,	/* and for value ns more, in short spans somewhere within this one */
+	SPAN_STALL,		/* a connection stood still until its sender went back */
+	SPAN_SLOW,		/* a flow's throughput was far below its usual */
 	SPAN_MAD,		/* from a request's first sending to its reply */
 	SPAN_CONTEXT,		/* a GPU ran one context */
 };
@@ -81,6 +96,8 @@ struct listener {
 	void (*item)(void *context, const struct item *item, u64 number);
 	void (*mark)(void *context, const struct event_mark *mark);
 	void (*span)(void *context, const struct span *span);
+	/* From analysis_finish(): the two tracks are the two directions of one connection. */
+	void (*paired)(void *context, const struct track_key *a, const struct track_key *b);
 };
 
 #endif

@@ -30,3 +30,18 @@ s64 covered_time(const struct analysis *an)
 	free(extents);
 	return longest;
 }
+
+void capture_join(struct analysis *an, const struct source *earlier, const struct source *part)
+{
+	struct file_times *own = &an->files[part->index];
+
+	own->capture = capture_of(an, earlier);
+	for (unsigned int clock = 0; clock < CLOCKS; clock++) {
+		struct extent *whole = &an->files[own->capture->index].clocks[clock];
+
+		if (own->clocks[clock].seen) {
+			extent_add(whole, own->clocks[clock].first);
+			extent_add(whole, own->clocks[clock].last);
+		}
+	}
+}

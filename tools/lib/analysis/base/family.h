@@ -29,6 +29,8 @@ struct family {
 	void (*table)(struct analysis *an, struct sheet *sheet);
 	/* The input has ended: tells the listener of what is still open. */
 	void (*finish)(struct analysis *an);
+	/* Drops all whose last event came before @before. */
+	void (*forget)(struct analysis *an, s64 before);
 };
 
 #endif

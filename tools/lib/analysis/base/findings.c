@@ -2,24 +2,29 @@
 /* The list of findings, which each conclusion makes anew. */
 #include "tools/lib/analysis/base/state.h"
 
-void add_finding(struct analysis *an, enum severity level, const char *kind,
-		 const struct moment *at, const char *format, ...)
+struct finding *add_finding(struct analysis *an, enum severity level, const char *kind,
+			    const struct moment *at, const char *format, ...)
 {
 	struct finding finding = { .severity = level, .kind = kind, .at = at->source ? *at : an->now };
 	va_list args;
 
+	finding.id = at->source ? at->item : 0;
+	finding.last = finding.at.time;
+	finding.subjects = 1;
 	va_start(args, format);
 	finding.text = xvasprintf(format, args);
 	va_end(args);
 	an->findings = xgrow(an->findings, an->finding_count, sizeof(finding));
-	an->findings[an->finding_count++] = finding;
+	an->findings[an->finding_count] = finding;
+	return &an->findings[an->finding_count++];
 }
 
 static int worst_first(const void *left, const void *right)
 {
 	const struct finding *a = left, *b = right;
 
-	return DESCENDING(b->severity, a->severity) ?: DESCENDING(b->at.item, a->at.item) ?:
+	return DESCENDING(b->severity, a->severity) ?: DESCENDING(a->unexamined, b->unexamined) ?:
+	       DESCENDING(a->size, b->size) ?: DESCENDING(b->at.item, a->at.item) ?:
 	       strcmp(a->text, b->text);
 }
 

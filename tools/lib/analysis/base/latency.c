@@ -101,10 +101,42 @@ static s64 percentile(const struct latency *latency, unsigned int percent)
 	return value < latency->max ? value : latency->max;
 }
 
-void latency_cells(struct latency *latency, struct sheet *sheet)
+void latency_merge(struct latency *latency, const struct latency *more)
+{
+	s64 max = more->max > latency->max ? more->max : latency->max;
+	struct latency fewer = *latency;
+
+	if (more->count <= LATENCY_EXACT) {
+		for (u64 i = 0; i < more->count; i++)
+			latency_add(latency, from_bits(more->values[i]));
+	} else if (latency->count <= LATENCY_EXACT) {
+		*latency = latency_copy(more);
+		for (u64 i = 0; i < fewer.count; i++)
+			latency_add(latency, from_bits(fewer.values[i]));
+		latency_clear(&fewer);
+	} else {
+		for (u32 bucket = 0; bucket < BUCKETS; bucket++)
+			latency->values[bucket] += more->values[bucket];
+		latency->count += more->count;
+	}
+	latency->max = max;
+}
+
+static void sort(struct latency *latency)
 {
 	if (latency->count && latency->count <= LATENCY_EXACT)
 		qsort(latency->values, latency->count, sizeof(u32), ascending);
+}
+
+s64 latency_percentile(struct latency *latency, unsigned int percent)
+{
+	sort(latency);
+	return percentile(latency, percent);
+}
+
+void latency_cells(struct latency *latency, struct sheet *sheet)
+{
+	sort(latency);
 	sheet_duration(sheet, "latency_p50_ns", "p50", percentile(latency, 50));
 	sheet_duration(sheet, "latency_p99_ns", "p99", percentile(latency, 99));
 	sheet_duration(sheet, "latency_max_ns", "max", percentile(latency, 100));

@@ -19,6 +19,12 @@ void latency_clear(struct latency *latency);
 /* One with the same durations and memory of its own. */
 struct latency latency_copy(const struct latency *latency);
 
+/* Adds the durations of @more to @latency. */
+void latency_merge(struct latency *latency, const struct latency *more);
+
+/* By nearest rank; -1 if there are no durations. It may reorder them. */
+s64 latency_percentile(struct latency *latency, unsigned int percent);
+
 /* Three cells: p50, p99 and max. */
 void latency_cells(struct latency *latency, struct sheet *sheet);
 

@@ -81,10 +81,15 @@ struct words as_point(const struct point *point)
 {
 	const struct source *source = point->source;
 	const char *way = !point->directed ? "" : point->out ? " output" : " input";
+	const char *mirror = source_mirror(source, point->interface);
+	struct words vlan = point->vlan ? words(" VLAN %u", point->vlan) : (struct words){};
 
 	if (!source->capture)
-		return words("%s%s", as_device(source, point->dev, sizeof(point->dev)).text, way);
-	if (!source->alone)
-		return words("%s%s", source->label, way);
-	return words("interface %u%s%s", point->interface, way, point->copy ? " (second copies)" : "");
+		return words("%s%s%s%s", as_device(source, point->dev, sizeof(point->dev)).text, vlan.text,
+			     point->netns ? words(" in netns %u", point->netns).text : "", way);
+	if (mirror)
+		return words("%s%s%s", mirror, vlan.text, source->alone ? "" : words(" in %s", source->label).text);
+	if (point->interface)
+		return words("%s interface %u%s%s", source->label, point->interface, vlan.text, way);
+	return words("%s%s%s", source->label, vlan.text, way);
 }

@@ -33,6 +33,11 @@ void sheet_count(struct sheet *sheet, const char *key, const char *heading, u64 
 	GIVE(CELL_COUNT, .number = count);
 }
 
+void sheet_bytes(struct sheet *sheet, const char *key, const char *heading, u64 bytes)
+{
+	GIVE(CELL_BYTES, .number = bytes);
+}
+
 void sheet_faults(struct sheet *sheet, const char *key, const char *heading, u64 count)
 {
 	GIVE(CELL_FAULTS, .number = count);
@@ -63,6 +68,11 @@ void sheet_rate(struct sheet *sheet, const char *key, const char *heading, doubl
 	double rate = ns > 0 ? count * NSEC_PER_SEC / ns : NAN;
 
 	GIVE(isfinite(rate) ? CELL_RATE : CELL_UNKNOWN, .real = rate);
+}
+
+void sheet_byte_rate(struct sheet *sheet, const char *key, const char *heading, double bytes, s64 ns)
+{
+	GIVE(ns > 0 ? CELL_BYTE_RATE : CELL_UNKNOWN, .real = ns > 0 ? bytes * NSEC_PER_SEC / ns : 0);
 }
 
 void sheet_share(struct sheet *sheet, const char *key, const char *heading, double share)

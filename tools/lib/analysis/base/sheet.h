@@ -16,12 +16,14 @@ enum cell_kind {
 	CELL_UNKNOWN,
 	CELL_TEXT,		/* text, which is printable */
 	CELL_COUNT,		/* number */
+	CELL_BYTES,		/* number */
 	CELL_FAULTS,		/* number, of something that is normally zero */
 	CELL_HEX,		/* number, which people know by its hex digits */
 	CELL_FLAG,		/* number: 0 or 1 */
 	CELL_DURATION,		/* time, in ns */
 	CELL_MOMENT,		/* time, on a file's clock */
 	CELL_RATE,		/* real, per second */
+	CELL_BYTE_RATE,		/* real, bytes per second */
 	CELL_SHARE,		/* real, from 0 to 1 */
 	/* The cells between a beginning and its end are the parts of one value. */
 	CELL_BEGIN_GROUP,	/* they have keys */
@@ -72,12 +74,14 @@ void **sheet_sort(const struct table *table, int (*compare)(const void *, const 
 void sheet_text(struct sheet *sheet, const char *key, const char *heading, const char *text);
 void sheet_unknown(struct sheet *sheet, const char *key, const char *heading);
 void sheet_count(struct sheet *sheet, const char *key, const char *heading, u64 count);
+void sheet_bytes(struct sheet *sheet, const char *key, const char *heading, u64 bytes);
 void sheet_faults(struct sheet *sheet, const char *key, const char *heading, u64 count);
 void sheet_hex(struct sheet *sheet, const char *key, const char *heading, u32 value, int digits);
 void sheet_flag(struct sheet *sheet, const char *key, const char *heading, bool set);
 void sheet_duration(struct sheet *sheet, const char *key, const char *heading, s64 ns);
 void sheet_moment(struct sheet *sheet, const char *key, const char *heading, s64 time);
 void sheet_rate(struct sheet *sheet, const char *key, const char *heading, double count, s64 ns);
+void sheet_byte_rate(struct sheet *sheet, const char *key, const char *heading, double bytes, s64 ns);
 void sheet_share(struct sheet *sheet, const char *key, const char *heading, double share);
 
 /* One of the four kinds of cell that begin and end a group or a list. An end has no @key. */

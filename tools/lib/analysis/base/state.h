@@ -27,7 +27,7 @@ struct point {
 	u16 port;
 	u16 directed;
 	u16 out;
-	u32 copy;		/* 1 for the second of two points that the file does not tell apart */
+	u32 netns;
 };
 
 /*
@@ -42,6 +42,8 @@ struct extent {
 };
 
 struct file_times {
+	/* The first part of its capture, which also has the times of all the parts. */
+	const struct source *capture;
 	struct extent clocks[CLOCKS];
 	struct extent whole;	/* of its items as they are placed */
 };
@@ -50,6 +52,7 @@ struct analysis {
 	struct moment now;
 	bool filtered;
 	u64 items, events;
+	u64 examined;		/* the events that some family took */
 
 	/*
 	 * Counts the losses so far. A ring reports its loss afterwards, and a
@@ -59,6 +62,7 @@ struct analysis {
 	u64 lost;
 	bool lost_uncounted;
 	struct moment first_loss;
+	u64 last_loss;		/* its item */
 	/* The files that could not be read to their ends. */
 	u64 unread;
 	struct moment first_unread;
@@ -125,14 +129,32 @@ static inline bool same_clock(const struct source *source, s64 a, s64 b)
 	return clock_of(source, a) == clock_of(source, b);
 }
 
-/* What a file covers on the clock of @time, one of its own times. */
+/* The first part of the capture that @source is a part of; for most files, the file itself. */
+static inline const struct source *capture_of(const struct analysis *an, const struct source *source)
+{
+	return an->files[source->index].capture;
+}
+
+/* Makes @part, whose first items have come, the next part after @earlier. */
+void capture_join(struct analysis *an, const struct source *earlier, const struct source *part);
+
+static inline void extent_add(struct extent *extent, s64 time)
+{
+	if (!extent->seen || time < extent->first)
+		extent->first = time;
+	if (!extent->seen || time > extent->last)
+		extent->last = time;
+	extent->seen = true;
+}
+
+/* What a file's capture covers on the clock of @time, one of its own times. */
 static inline const struct extent *extent_of(const struct analysis *an, const struct source *source,
 					     s64 time)
 {
-	return &an->files[source->index].clocks[clock_of(source, time)];
+	return &an->files[capture_of(an, source)->index].clocks[clock_of(source, time)];
 }
 
-/* How long a file has gone on after @time. */
+/* How long a file's capture has gone on after @time. */
 static inline s64 age_of(const struct analysis *an, const struct source *source, s64 time)
 {
 	return time_sub(extent_of(an, source, time)->last, time);
@@ -141,9 +163,12 @@ static inline s64 age_of(const struct analysis *an, const struct source *source,
 /* The time that the files cover between them. */
 s64 covered_time(const struct analysis *an);
 
-/* From a family's conclude. @kind is a constant. If @at is zeroed, the last item stands in. */
-void add_finding(struct analysis *an, enum severity level, const char *kind,
-		 const struct moment *at, const char *format, ...)
+/*
+ * From a family's conclude. @kind is a constant. If @at is zeroed, the last item stands in.
+ * The caller may fill in more of the finding, until it adds another.
+ */
+struct finding *add_finding(struct analysis *an, enum severity level, const char *kind,
+			    const struct moment *at, const char *format, ...)
 	__attribute__((format(printf, 5, 6)));
 void findings_sort(struct analysis *an);
 void findings_clear(struct analysis *an);

@@ -15,15 +15,33 @@ struct words words(const char *format, ...)
 	return result;
 }
 
-struct words as_time(s64 ns)
+/* In the greatest of @units, each a thousand times the one before; with a decimal if below @whole. */
+static struct words scaled(double value, const char *const *units, double whole)
 {
-	static const char *const units[] = { "ns", "us", "ms", "s" };
-	double value = ns;
 	size_t unit = 0;
 
-	for (; value >= 999.5 && unit + 1 < ARRAY_SIZE(units); unit++)
+	for (; value >= 999.5 && units[unit + 1]; unit++)
 		value /= 1000;
-	return words("%.*f %s", unit && value < 9.95, value, units[unit]);
+	return words("%.*f %s", unit && value < whole, value, units[unit]);
+}
+
+static const char *const time_units[] = { "ns", "us", "ms", "s", NULL };
+
+struct words as_time(s64 ns)
+{
+	return scaled(ns, time_units, 9.95);
+}
+
+struct words as_fine_time(s64 ns)
+{
+	return scaled(ns, time_units, 99.95);
+}
+
+struct words as_volume(double bytes)
+{
+	static const char *const units[] = { "B", "kB", "MB", "GB", "TB", "PB", NULL };
+
+	return scaled(bytes, units, 9.95);
 }
 
 struct words as_count(u64 count, const char *noun)

@@ -12,6 +12,8 @@ struct words {
 
 struct words words(const char *format, ...) __attribute__((format(printf, 1, 2)));
 struct words as_time(s64 ns);
+struct words as_fine_time(s64 ns);			/* with three digits, for a sum */
+struct words as_volume(double bytes);			/* "980 B", "27 MB" */
 struct words as_count(u64 count, const char *noun);	/* "1 NAK", "2 NAKs" */
 struct words as_times(u64 count);			/* "once", "2 times" */
 struct words as_text(const char *text, size_t size);	/* from a record, made printable */

@@ -1,134 +1,175 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Counts a packet in its flow, once however many points see it. */
 #include "tools/lib/analysis/flows/count.h"
 
-struct trouble *trouble_of(struct flow *flow)
+struct view_trouble *view_trouble(struct view *view)
+{
+	if (!view->trouble) {
+		view->trouble = xcalloc(1, sizeof(*view->trouble));
+		view->trouble->last_hole[ROLE_REQUEST] = NO_TIME;
+		view->trouble->last_hole[ROLE_REPLY] = NO_TIME;
+	}
+	return view->trouble;
+}
+
+struct flow_trouble *flow_trouble(struct flow *flow)
 {
 	if (!flow->trouble)
 		flow->trouble = xcalloc(1, sizeof(*flow->trouble));
 	return flow->trouble;
 }
 
-/* Forgets what the lost events could explain. */
-void flow_note_loss(struct analysis *an, struct flow *flow)
+/* Whether no other view can have seen @packet. */
+static bool is_news(struct flow *flow, const struct view *here, const struct packet *packet)
 {
-	struct sight *sight;
+	enum role side = packet->role == ROLE_REPLY ? ROLE_REPLY : ROLE_REQUEST;
+	const struct view *view;
 
-	flow->epoch = an->epoch;
-	flow->waiters.count = 0;
-	for_each_sight(sight, flow) {
-		sight->counts.faults[GAPS] = 0;
-		sight->after_loss = true;
-	}
-	if (!flow->trouble)
-		return;
-	flow->trouble->gaps_withheld |= flow->counts.faults[GAPS] > 0;
-	flow->trouble->episode.silent_since_loss = 0;
-	flow->counts.faults[GAPS] = 0;
-}
-
-/* Counts a fault at one point. False if another point has counted it already. */
-bool tally(struct analysis *an, struct flow *flow, struct sight *sight, enum fault fault)
-{
-	if (++sight->counts.faults[fault] <= flow->counts.faults[fault])
+	if (!flow->view.next)
+		return true;
+	if (packet->role > ROLE_DATAGRAM || flow->unnumbered)
 		return false;
-	if (!flow->counts.faults[fault]++)
-		trouble_of(flow)->first[fault] = an->now;
+	for_each_view(view, flow) {
+		const struct sequence *other = &view->sides[side];
+		s64 high = side == ROLE_REQUEST ? view->reach : other->high;
+		s64 psn = psn_unwrap(here->sides[side].high, packet->psn);
+
+		if (view != here && other->firsts && psn >= other->low && psn <= high)
+			return false;
+	}
 	return true;
 }
 
-static bool passed_elsewhere(const struct flow *flow, const struct sight *here, s64 psn)
+void count_among_views(struct analysis *an, struct flow *flow, struct view *view,
+		       const struct packet *packet)
 {
-	const struct sight *sight;
-
-	for_each_sight(sight, flow)
-		if (sight != here && sight->used[REQUESTS] && psn >= sight->low &&
-		    psn <= sight->high[REQUESTS])
-			return true;
-	return false;
-}
-
-static void add_unreliable(struct analysis *an, struct flow *flow, struct sight *sight,
-			   const struct packet *packet)
-{
-	s64 psn = psn_at(sight, packet);
-
-	if (packet->role == ROLE_DATAGRAM) {
-		/* Each sending QP has PSNs of its own. */
-		flow->unnumbered |= flow->used[REQUESTS] && flow->sqpn != packet->sqpn;
-		flow->sqpn = packet->sqpn;
-		if (!flow->unnumbered)
-			log_psn(an, flow, sight, REQUESTS, psn);
-		/* Directed SMPs both ways have the same addresses, and so are one flow. */
-		if (sight->counts.packets != flow->counts.packets && psn <= flow->high[REQUESTS] &&
-		    !passed_elsewhere(flow, sight, psn))
-			sight->counts = flow->counts;
-		if (!sight->used[REQUESTS] || psn < sight->low)
-			sight->low = psn;
-	} else if (!packet->notice) {
-		/* TID RDMA, for one, uses up PSNs that no header shows. */
-		flow->unnumbered = true;
+	if (view->packets > flow->packets) {
+		flow->packets++;
+	} else if (is_news(flow, view, packet)) {
+		flow->packets++;
+		flow->bytes += packet->bytes;
+	} else {
+		tell_mark(an, MARK_COPY, packet->at.item, 0);
 	}
-	tally_packet(flow, sight, packet, psn);
+	if (view->bytes > flow->bytes)
+		flow->bytes = view->bytes;
 }
 
-/* An early point's first PSN is near the flow's first, however far the flow has gone since. */
-static void start_side(struct flow *flow, struct sight *sight, const struct packet *packet)
+bool count_fault(struct flow *flow, struct view *view, const struct packet *packet,
+		 enum counter counter)
 {
-	enum side side = packet->side;
-	s64 early = psn_unwrap(flow->low[side], packet->psn);
+	struct flow_trouble *trouble = flow_trouble(flow);
 
-	sight->high[side] = packet->psn;
-	if (flow->used[side])
-		sight->high[side] = llabs(early - flow->low[side]) <= WINDOW ? early :
-				    psn_unwrap(flow->high[side], packet->psn);
+	if (++view_trouble(view)->counts[counter] <= trouble->counts[counter] &&
+	    !is_news(flow, view, packet))
+		return false;
+	if (!trouble->counts[counter]++)
+		trouble->first[counter] = packet->at;
+	return true;
 }
 
-static void count_in_flow(struct analysis *an, struct flow *flow, struct sight *sight,
-			  const struct packet *packet)
+static struct nak describe_nak(const struct flow *flow, const struct view *view,
+			       const struct packet *packet)
 {
-	if (unlikely(flow->epoch != an->epoch))
-		flow_note_loss(an, flow);
-	if (unlikely(sight->twin || !sight->single))
-		sight = twin_route(an, flow, sight, packet);
-	if (unlikely(!sight->used[packet->side]))
-		start_side(flow, sight, packet);
-	if (packet->transport)
-		flow->transport = packet->transport;
+	struct nak nak = { .at = packet->at, .psn = packet->psn, .syn = packet->syn };
+	const struct view *requests = view_opposite(flow, view);
+	const struct sighting *request = NULL;
 
-	if (packet->role == ROLE_REQUEST)
-		request_add(an, flow, sight, packet);
-	else if (packet->role == ROLE_REPLY)
-		reply_add(an, flow, sight, packet);
-	else
-		add_unreliable(an, flow, sight, packet);
-
-	if (unlikely(packet->marked))
-		tally(an, flow, sight, MARKS);
-	if (unlikely(packet->notice))
-		tally(an, flow, sight, NOTICES);
-	sight->time = an->now.time;
-	an->packet_point = sight->point;
-	an->packet_item = an->now.item;
+	if (requests)
+		request = history_find(&requests->sides[ROLE_REQUEST].history,
+				       psn_unwrap(requests->reach, packet->psn));
+	if (request) {
+		nak.request_seen = true;
+		nak.request = copy_of(request);
+	}
+	return nak;
 }
 
-void leave_out(struct analysis *an, u64 *count, struct moment *first)
+static void count_nak(struct flow *flow, struct view *view, const struct packet *packet)
 {
-	if (!(*count)++)
-		*first = an->now;
+	struct flow_trouble *trouble = flow_trouble(flow);
+	struct view_trouble *here = view_trouble(view);
+	/* rxe answers the packet after a refused one as if that had been lost. */
+	bool echo = is_rnr(here->last_nak_syn) && here->last_nak_psn == packet->psn;
+
+	here->last_nak_syn = packet->syn;
+	here->last_nak_psn = packet->psn;
+	if (is_rnr(packet->syn)) {
+		if (!count_fault(flow, view, packet, RNR_NAKS))
+			return;
+		trouble->rnr_run = trouble->last_rnr.psn == packet->psn ? trouble->rnr_run + 1 : 1;
+		trouble->last_rnr = describe_nak(flow, view, packet);
+	} else if (packet->syn != SYN_SEQUENCE_NAK) {
+		if (count_fault(flow, view, packet, FATAL_NAKS) && !trouble->first_fatal.at.source)
+			trouble->first_fatal = describe_nak(flow, view, packet);
+	} else {
+		count_fault(flow, view, packet, SEQUENCE_NAKS);
+		if (echo)
+			count_fault(flow, view, packet, ECHO_NAKS);
+		else if (!trouble->first_sequence_nak.at.source)
+			trouble->first_sequence_nak = describe_nak(flow, view, packet);
+	}
 }
 
-void packet_count(struct analysis *an, const struct packet *packet)
+void count_flags(struct flow *flow, struct view *view, const struct packet *packet)
 {
-	struct sight *sight;
-	struct flow *flow;
+	if (packet->icrc == ICRC_RIGHT) {
+		view->right_icrcs = true;
+		view->sniffer->right_icrcs = true;
+	} else if (packet->icrc == ICRC_WRONG) {
+		count_fault(flow, view, packet, WRONG_ICRCS);
+	}
+	if (packet->marked)
+		count_fault(flow, view, packet, CONGESTION_MARKS);
+	if (packet->notice)
+		count_fault(flow, view, packet, CONGESTION_NOTICES);
+	if (is_refusal(packet->syn))
+		count_nak(flow, view, packet);
+}
 
-	flow = flow_find(an, packet, &sight);
-	if (flow && unlikely(packet->has_aeth && packet->msn < sight->msn) &&
-	    reply_restarts(an, flow, sight, packet))
-		flow = flow_find(an, packet, &sight);
-	if (likely(flow))
-		count_in_flow(an, flow, sight, packet);
-	else
-		leave_out(an, &an->flows->untracked, &an->flows->first_untracked);
+struct breach *count_breach(struct flow *flow, struct view *view, const struct packet *packet,
+			    enum breach_kind kind)
+{
+	struct breach *breach = &flow_trouble(flow)->breaches[kind];
+
+	if (breach->count) {
+		breach->count += psn_unwrap(breach->psn, packet->psn) > breach->psn &&
+				 is_news(flow, view, packet);
+		return NULL;
+	}
+	*breach = (struct breach){ .count = 1, .at = packet->at, .psn = packet->psn, .op = packet->op };
+	return breach;
+}
+
+void count_hole(struct analysis *an, struct view *view, const struct packet *packet, s64 last,
+		s64 count)
+{
+	struct view_trouble *trouble = view_trouble(view);
+	struct sequence *sequence = &view->sides[packet->role];
+
+	if (count > ~0U - sequence->holes)
+		count = ~0U - sequence->holes;
+	sequence->holes += count;
+	view->sniffer->holes += count;
+	if (last > trouble->last_hole[packet->role])
+		trouble->last_hole[packet->role] = last;
+	if (!trouble->first_gap.source)
+		trouble->first_gap = packet->at;
+	trouble->gaps += packet->role == ROLE_REQUEST;
+	if (trouble->clear_epoch != an->epoch)
+		trouble->clear_gaps = 0;
+	trouble->clear_epoch = an->epoch;
+	trouble->clear_gaps += packet->role == ROLE_REQUEST &&
+			       history_newest(&sequence->history)->item > an->last_loss;
+	trouble->reply_gaps += packet->role == ROLE_REPLY;
+	tell_mark(an, MARK_GAP, packet->at.item, count);
+}
+
+void count_filled(struct view *view, enum role role, s64 count)
+{
+	struct sequence *sequence = &view->sides[role];
+
+	if (count > sequence->holes)
+		count = sequence->holes;
+	sequence->holes -= count;
+	view->sniffer->holes -= count;
 }

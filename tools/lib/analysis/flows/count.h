@@ -1,53 +1,111 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What is done for every packet, whatever its role. */
+/*
+ * Counting in a view and in its flow. The flow's count rises when a view's
+ * passes it, or when the packet's PSN is outside the range of every other view.
+ * Either way no packet counts twice, whatever each sniffer missed.
+ */
 #ifndef FIELDTRACE_ANALYSIS_COUNT_H
 #define FIELDTRACE_ANALYSIS_COUNT_H
 
 #include "tools/lib/analysis/flows/flow.h"
 
-/* In one file, a second point that has not seen a flow after so many packets never will. */
-#define LONE_PACKETS	256
+/* These allocate on first use. */
+struct view_trouble *view_trouble(struct view *view);
+struct flow_trouble *flow_trouble(struct flow *flow);
 
-/* Counts a packet at one point, before any tally(). False if another point has counted it. */
-static __always_inline bool tally_packet(struct flow *flow, struct sight *sight,
-					 const struct packet *packet, s64 psn)
+static inline u32 flow_count(const struct flow *flow, enum counter counter)
 {
-	enum side side = packet->side;
-
-	if (packet->role != ROLE_OTHER) {
-		/* A point that is first with a PSN is past all that the others have counted. */
-		if (!flow->used[side] || psn > flow->high[side]) {
-			if (sight->counts.packets != flow->counts.packets)
-				sight->counts = flow->counts;
-			if (!flow->used[side])
-				flow->low[side] = psn;
-			flow->high[side] = psn;
-			flow->used[side] = true;
-		} else if (psn < flow->low[side]) {
-			flow->low[side] = psn;
-		}
-		if (!sight->used[side] || psn > sight->high[side])
-			sight->high[side] = psn;
-		sight->used[side] = true;
-	}
-	sight->counts.bytes += packet->bytes;
-	if (sight->counts.bytes > flow->counts.bytes)
-		flow->counts.bytes = sight->counts.bytes;
-	if (++sight->counts.packets <= flow->counts.packets)
-		return false;
-	flow->counts.packets++;
-	return true;
+	return flow && flow->trouble ? flow->trouble->counts[counter] : 0;
 }
 
-/* Keeps the PSN for compare.c. */
-static __always_inline void log_psn(struct analysis *an, const struct flow *flow, struct sight *sight,
-				    enum side side, s64 psn)
+/* Counts @packet under @counter. Returns whether the flow counted it too. */
+bool count_fault(struct flow *flow, struct view *view, const struct packet *packet,
+		 enum counter counter);
+
+/* The parts of count_packet() that few packets need. */
+void count_among_views(struct analysis *an, struct flow *flow, struct view *view,
+		       const struct packet *packet);
+void count_flags(struct flow *flow, struct view *view, const struct packet *packet);
+
+/* Counts a packet that is no duplicate. */
+static __always_inline void count_packet(struct analysis *an, struct flow *flow, struct view *view,
+					 const struct packet *packet)
 {
-	if (sight->unlogged)
-		return;
-	runs_add(&sight->runs[side], psn, &an->flows->budget);
-	if (unlikely(sight->counts.packets == LONE_PACKETS))
-		sight->unlogged = sight->point->source->alone && !flow->sight.next;
+	view->packets++;
+	view->bytes += packet->bytes;
+	if (flow->view.next) {
+		count_among_views(an, flow, view, packet);
+	} else {
+		flow->packets++;
+		flow->bytes += packet->bytes;
+	}
+	if (unlikely(packet->marked | packet->notice | packet->icrc | packet->syn >> 5))
+		count_flags(flow, view, packet);
+}
+
+/* The first breach of each kind is described by the caller, in what this returns; else NULL. */
+struct breach *count_breach(struct flow *flow, struct view *view, const struct packet *packet,
+			    enum breach_kind kind);
+
+/* Notes that the @count PSNs up to @last were skipped in the sequence of @packet's role. */
+void count_hole(struct analysis *an, struct view *view, const struct packet *packet, s64 last,
+		s64 count);
+
+/* Notes that @count of those have turned up. */
+void count_filled(struct view *view, enum role role, s64 count);
+
+/* A FIRST or MIDDLE packet fills the MTU, and its headers come to less than the smallest. */
+static inline void learn_mtu(struct flow *flow, const struct packet *packet)
+{
+	if (unlikely(!flow->mtu) && !(packet->traits & ENDS) && packet->bytes >= MTU_MIN &&
+	    packet->bytes < 2 * MTU_MAX)
+		flow->mtu = 1U << (31 - __builtin_clz(packet->bytes));
+}
+
+/* Whether a repeat of @packet says anything of the sniffer. That of a READ's reply may be asked for. */
+static inline bool is_witness(const struct flow *flow, const struct packet *packet)
+{
+	return !(packet->traits & IS_READ_REPLY) || !flow->partner;
+}
+
+/* How many packets a history keeps only in case their copies come. */
+#define COPY_DISTANCE	1024
+
+/*
+ * Adds a packet whose PSN is higher than any before it to its sequence.
+ * @wanted: the oldest in the history must stay, however old it is.
+ */
+static __always_inline void sequence_advance(struct flows *flows, struct view *view,
+					     struct sequence *sequence, const struct packet *packet,
+					     s64 psn, bool wanted)
+{
+	struct history *history = &sequence->history;
+
+	if (unlikely(!view->ids_vary) && packet->ip_id && history->count)
+		view->ids_vary = history_newest(history)->ip_id != packet->ip_id;
+	if (history->count == history->room) {
+		if (!history->room || wanted ||
+		    (history->room < COPY_DISTANCE &&
+		     time_sub(packet->at.time, history_at(history, 0)->last) < COPY_LAG_MAX)) {
+			history_make_room(history, true, &flows->budget);
+		} else {
+			history->head = (history->head + 1) & (history->room - 1);
+			history->count--;
+		}
+	}
+	history_append(history, packet, psn);
+	if (unlikely(!sequence->firsts))
+		sequence->low = psn;
+	sequence->firsts += sequence->firsts != ~0U;
+	sequence->high = psn;
+	sequence->time = packet->at.time;
+	view->sniffer->firsts++;
+}
+
+static inline struct sighting_copy copy_of(const struct sighting *sighting)
+{
+	return (struct sighting_copy){ sighting->rkey, sighting->length, sighting->address,
+				       sighting->bytes, sighting->op, sighting->described };
 }
 
 #endif

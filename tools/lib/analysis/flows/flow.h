@@ -1,189 +1,167 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Flows. A flow is the packets from one address to one QP at another, for one
- * life of that QP. It carries its sender's requests and the replies to those
+ * A flow is the packets from one address to one QP at another, for one
+ * connection. It carries its sender's requests, and the replies to the requests
  * of its partner, the flow the other way.
  *
- * Each point that sees a flow follows it apart, in a sight. The flow's count of
- * anything is the highest among its sights, which needs no common clock.
+ * A view is what one sniffer saw of a flow. Each view is followed by itself, so
+ * clocks need not agree, and all that it counts really happened. The flow counts
+ * a packet unless another view may have counted it.
+ *
+ * A packet passes through these files:
+ *
+ *	intake.c, parts.c	which sniffer saw it
+ *	connection.c		which flow and view it belongs to
+ *	requests.c, replies.c	its place in the sequence, and what it completes
+ *	repeats.c		if it was seen before: a duplicate, or sent again
+ *	resends.c		if it was sent again: why, and at what cost
+ *
+ * verdicts.h turns the result into findings.
  */
 #ifndef FIELDTRACE_ANALYSIS_FLOW_H
 #define FIELDTRACE_ANALYSIS_FLOW_H
 
 #include "tools/lib/analysis/base/latency.h"
 #include "tools/lib/analysis/flows/flows.h"
-#include "tools/lib/analysis/flows/sequence.h"
+#include "tools/lib/analysis/flows/history.h"
+#include "tools/lib/analysis/flows/sniffer.h"
+#include "tools/lib/analysis/flows/trouble.h"
 
-/* No QP has more PSNs outstanding. A longer jump is another connection. */
+/* No QP has more PSNs outstanding, apart from those of READs. */
 #define WINDOW		65536
-#define MTU_MIN		256
 
-enum transport { TRANSPORT_NONE, TRANSPORT_RC, TRANSPORT_UC, TRANSPORT_RD, TRANSPORT_UD,
-		 TRANSPORT_XRC };
+/* Timers run for 4.096 us times a power of two. This is just under 2^6; adapters go no lower. */
+#define TIMER_MIN	(250 * 1000)
 
-/* Replies are numbered by the last request PSN that they acknowledge. */
-enum side { REQUESTS, REPLIES, SIDES };
-
-enum role { ROLE_REQUEST, ROLE_REPLY, ROLE_DATAGRAM, ROLE_OTHER };
-
-struct flow_key {
-	struct endpoint ends[2];
-	u32 qpn;
+/* The requests or the replies of one view. PSNs are unwrapped. */
+struct sequence {
+	s64 low, high;
+	s64 time;		/* of the latest packet */
+	struct history history;
+	u32 firsts;		/* packets seen for the first time; 0 if the sequence is not in use */
+	u32 holes;		/* PSNs that were skipped and have not been seen since */
 };
 
-/* All that a flow needs of a packet, since the packet's item does not last. */
-struct packet {
-	struct flow_key key;
-	u32 hash;
-	struct point point;
-	struct moment at;
-	struct flow *likely;	/* a guess at its flow, or NULL */
-	u32 wire_psn;
-	u32 psn;		/* as its side numbers it */
-	u32 bytes;
-	u32 sqpn;
-	u32 rkey, length;	/* if keyed */
-	u32 msn;		/* with syn, if it has an AETH */
-	u16 sport;
-	u8 role, side, transport;
-	u8 op, operation;	/* the opcode, and the same less its transport */
-	u8 syn;
-	bool keyed, has_aeth, asks, marked, notice;
-};
+struct view {
+	struct sniffer *sniffer;
+	struct view_trouble *trouble;	/* NULL while every packet came once and in order */
+	u64 packets, bytes;		/* without duplicates */
+	bool out;			/* it sees the packets leave their sender */
+	bool ended;			/* its sniffer has gone on to the QP's next connection */
+	bool ids_vary;			/* so a packet's IP ID tells it from a resend */
+	bool right_icrcs;
+	u32 msn;			/* of its highest reply */
+	u32 reply_start;		/* the low bits of the PSN at which that message began */
+	struct view *next;
+	struct sequence sides[2];	/* ROLE_REPLY; ROLE_REQUEST for all other packets */
 
-enum {
-	OP_READ_REQUEST = 0x0c,
-	OP_READ_RESPONSE_FIRST,
-	OP_READ_RESPONSE_MIDDLE,
-	OP_ACKNOWLEDGE = 0x11,
-	OP_ATOMIC_ACKNOWLEDGE,
-};
-
-enum fault { RESENT, REWINDS, GAPS, SEQUENCE_NAKS, RNR_NAKS, FATAL_NAKS, MARKS, NOTICES, FAULTS };
-
-struct counts {
-	u64 packets, bytes;
-	u32 faults[FAULTS];
-};
-
-struct sight {
-	const struct point *point;
-	struct sight *twin;	/* see twin.c */
-	s64 time;		/* of its last packet */
-	s64 high[SIDES];
-	s64 last;		/* the PSN of its last request */
-	u32 read_bytes;		/* of a READ at high[REQUESTS], which takes more PSNs than one */
-	u32 msn;
-	bool used[SIDES];
-	bool after_loss;
-	bool single;		/* it will get no twin */
-	bool unlogged;		/* its runs have stopped */
-	u16 in_vain;		/* rewinds in a row to what had been acknowledged here */
-	struct runs runs[SIDES];
-	struct counts counts;
-	struct sight *next;
-	s64 low;
-	struct holes *holes;
+	/* The rest is about its requests. */
+	s64 reach;		/* the last PSN that they may have taken, the last READ's included */
+	s64 slot_end, slot_psn;	/* see throughput.c */
+	u64 work;		/* their bytes, and those that READs asked for */
+	u32 write_left;		/* bytes to come of a WRITE that is seen from its start; or 0 */
+	u16 longest_through;	/* the longest packet that was acknowledged */
+	bool answered;		/* acknowledged has a value */
+	s64 acknowledged;	/* the highest PSN that a reply seen here covers */
+	s64 message_start;	/* when the message that is partly acknowledged began; or NO_TIME */
+	s64 round_trip;		/* the shortest seen; or 0 */
+	struct latency named;	/* of messages whose own reply was seen */
+	struct latency covered;	/* of the others, which is too long if the sniffer missed that reply */
+	struct pace *pace;
+	s64 read_completed;	/* when a READ last was */
+	s64 longest_read_psn;	/* the first READ that was completed with replies this long: */
+	u16 longest_read;
 	s64 first_time;
-	u32 first_mark;
 };
 
-/* The times that a sender went back to one PSN. */
-struct episode {
-	s64 psn;
-	u32 shown_psn;
-	u32 sends, rewinds;
-	u32 resent_before, timeouts_before;
-	u32 silent;		/* rewinds in a row that no NAK asked for */
-	u32 silent_since_loss;
-	u32 unheard;		/* rewinds in a row with no packet from the partner between */
-	bool acknowledged;	/* already, at a rewind */
-	struct moment first;	/* of the rewinds */
-	struct moment last;
-	u64 partner_packets;
-	struct counts burst;	/* the requests since the last rewind */
-};
+#define NO_TIME	(-__LONG_LONG_MAX__ - 1)
 
-struct nak {
-	struct moment at;
-	u32 psn;
-	u8 code;
-};
+enum pairing { UNPAIRED, PAIRED_BY_PSN, PAIRED_BY_GUESS, PAIRED_BY_CM, PAIRED_BY_VERBS };
 
-/* What only a flow with a fault needs. */
-struct trouble {
-	struct moment first[FAULTS];
-	struct episode episode;
-	u32 timeouts;
-	u32 naks_heeded;	/* the partner's NAKs as of the last rewind */
-	/* These are NAKs that the flow itself carried. */
-	struct nak first_nak, last_nak, last_rnr, fatal;
-	u32 naks_after_rnr;	/* sequence NAKs for the packets that followed a refused one */
-	u32 rnr_run;		/* in a row for one PSN */
-	u32 rnr_epoch;
-	bool gaps_withheld;
-};
-
-enum pairing { UNPAIRED, PAIRED_BY_PSN, PAIRED_BY_GUESS, PAIRED_BY_CM };
-
-/* In the order of use: a reply needs its partner up to counts, and any packet up to low. */
+/* What every packet needs comes first, for the cache. */
 struct flow {
 	struct flow_key key;
-	u32 epoch;
 	struct flow *partner;
-	struct trouble *trouble;
-	s64 high[SIDES];
-	const struct point *timed;	/* where its requests are timed */
-	struct latency latency;
-	struct waiters waiters;
-	u32 block;			/* where pairing.c has filed it */
-	u16 mtu;
-	u16 sport;
-	bool used[SIDES];
-	bool filed;
-	bool unnumbered;		/* its PSNs are not one sequence */
+	u64 packets, bytes;
+	u16 block;		/* where pairing.c has listed it */
+	u16 mtu;		/* or 0 */
 	u8 transport;
 	u8 pairing;
-	u8 searches;
-	struct {
-		u8 op;
-		u32 psn, rkey;
-	} __attribute__((packed)) keyed;	/* its last request with an R_Key */
-	u32 sqpn;
-	bool replaced;
-	bool doubted;			/* another flow waited for the same PSN */
-	struct counts counts;
-	struct sight sight;		/* the first of a list; unused with no point */
-	s64 low[SIDES];
-	u64 first_item;
-	struct flow *older;		/* an earlier life of the QP */
-	struct flow *before, *after;
+	bool listed;
+	bool unnumbered;	/* its PSNs are not one sequence that can be followed */
+	bool replaced;		/* a new connection of its QP has been declared */
+	bool contested;		/* another flow waited for the same PSN */
+	bool crowded;		/* another flow between its hosts began at much the same PSN */
+	u8 searches;		/* for a partner, in vain */
+	bool in_use;
+	u32 number;
+	struct view view;	/* the first of a list */
+
+	struct flow_trouble *trouble;
+	struct view *timed;	/* the view whose latencies the listener is told */
+	struct flow *older;	/* the QP's connection before this one */
+	struct flow *before, *after;	/* in pairing.c's list */
+	struct moment first;
+	const char *process;
+	u32 timeout_us;		/* as declared; or 0 */
+	u32 own_qpn;		/* as declared; or 0 */
+	u16 sport, vlan;
+	u8 pcp, dscp;
+	u8 macs[12];
 } __attribute__((aligned(64)));
 
 #define FLOWS_MAX	(1 << 20)
 #define FLOWS_PER_SLAB	4096
-#define QUEUE_SIZE	32
 
+/* Something that is counted, and where it first happened. */
+struct occurrences {
+	u64 count;
+	struct moment first;
+};
+
+/* The family's state. Each pointer leads to the state of the file that it is named after. */
 struct flows {
 	struct flow *slabs[FLOWS_MAX / FLOWS_PER_SLAB];
-	size_t count;
-	struct hash_index newest;	/* the last life of each key */
-	struct table shelves;		/* see pairing.c */
-	size_t budget;
-	struct packet queue[QUEUE_SIZE];
-	u32 queued, hashed, counted;
-	u64 untracked, damaged, untimed;
-	struct moment first_untracked, first_damaged, first_untimed;
+	u32 count;			/* of places in the slabs that were ever used */
+	u32 live;
+	struct flow *unused;		/* a list, through older */
+	struct hash_index newest;	/* the latest connection of each key */
+	size_t budget;			/* bytes left for histories and logs */
+	u64 packets;
+	struct table sniffers, declared;
+	struct intake *intake;
+	struct parts *parts;
+	struct repeats *repeats;
+	struct pairing_index *pairing;
+	struct occurrences untracked, damaged, untimed;
 };
+
+static inline void occur(struct occurrences *occurrences, const struct moment *at)
+{
+	if (!occurrences->count++)
+		occurrences->first = *at;
+}
 
 static inline struct flow *flow_at(const struct flows *flows, size_t number)
 {
 	return &flows->slabs[number / FLOWS_PER_SLAB][number % FLOWS_PER_SLAB];
 }
 
+#define for_each_flow(flow, flows)							\
+	for (u32 n_ = 0; n_ < (flows)->count && ((flow) = flow_at(flows, n_), true); n_++)	\
+		if ((flow)->in_use)
+
+#define for_each_view(each, flow)	for (each = &(flow)->view; each; each = each->next)
+
 static inline u32 flow_hash(const struct flow_key *key)
 {
 	return hash_words(key, sizeof(*key));
+}
+
+/* The key of the flow that goes the other way, to @qpn. */
+static inline struct flow_key key_reversed(const struct flow_key *key, u32 qpn)
+{
+	return (struct flow_key){ { key->ends[1], key->ends[0] }, key->overlay, qpn };
 }
 
 static inline bool is_reliable(const struct flow *flow)
@@ -191,104 +169,103 @@ static inline bool is_reliable(const struct flow *flow)
 	return flow->transport == TRANSPORT_RC || flow->transport == TRANSPORT_XRC;
 }
 
-static inline u32 naks_in(const struct flow *flow)
+static inline bool is_declared(const struct flow *flow)
 {
-	const u32 *faults = flow ? flow->counts.faults : NULL;
-
-	return flow ? faults[SEQUENCE_NAKS] + faults[RNR_NAKS] + faults[FATAL_NAKS] : 0;
+	return flow->pairing >= PAIRED_BY_CM;
 }
 
-/* Whether @flow's partner has acknowledged @psn, at any point. */
-static inline bool is_acknowledged(const struct flow *flow, s64 psn)
+/* The connection's MTU, or 0 if neither direction has shown it. */
+static inline u32 flow_mtu(const struct flow *flow)
 {
-	const struct flow *partner = flow->partner;
-
-	return partner && partner->used[REPLIES] && psn_unwrap(psn, partner->high[REPLIES]) >= psn;
+	return flow->mtu ?: flow->partner ? flow->partner->mtu : 0;
 }
 
-/* A sight's high is set, near its first packet, before that side counts as used. */
-static inline s64 psn_at(const struct sight *sight, const struct packet *packet)
+/* Whether a reply that passed this view's sniffer covers @psn. */
+static inline bool is_acknowledged(const struct view *view, s64 psn)
 {
-	return psn_unwrap(sight->high[packet->side], packet->psn);
+	return view->answered && view->acknowledged >= psn;
 }
 
-/* From a first or middle packet, whose headers come to less than the smallest MTU. */
-static inline void learn_mtu(struct flow *flow, const struct packet *packet)
+/* When @view saw its latest packet. */
+static inline s64 view_last_time(const struct view *view)
 {
-	if (packet->bytes >= MTU_MIN && packet->bytes <= 0xffff)
-		flow->mtu = 1U << (31 - __builtin_clz(packet->bytes));
+	const struct sequence *requests = &view->sides[ROLE_REQUEST], *replies = &view->sides[ROLE_REPLY];
+	s64 last = requests->firsts ? requests->time : view->first_time;
+
+	return replies->firsts && replies->time > last ? replies->time : last;
 }
 
-#define for_each_sight(each, flow)						\
-	for (each = (flow)->sight.point ? &(flow)->sight : NULL; each; each = each->next)
+/* store.c */
 
-static inline struct sight *sight_find(struct flow *flow, const struct point *point)
-{
-	struct sight *sight;
+void flow_store_init(struct flows *flows);
+void flow_store_free(struct flows *flows);
 
-	for_each_sight(sight, flow)
-		if (same_words(sight->point, point, sizeof(*point)))
-			return sight;
-	return NULL;
-}
+/* The latest connection with @key, whose hash is @hash; or NULL. */
+struct flow *flow_store_find(const struct flows *flows, const struct flow_key *key, u32 hash);
 
-/* store.c. A new life is NULL if there are too many flows. */
-void flows_init(struct analysis *an);
-void flows_free(struct analysis *an);
-struct flow *flow_newest(const struct flows *flows, const struct flow_key *key, u32 hash);
-struct flow *flow_begin_life(struct analysis *an, const struct flow_key *key);
+/* Adds a flow as the latest with @key. NULL if there are too many. */
+struct flow *flow_store_add(struct flows *flows, const struct flow_key *key);
 
-/* prefetch.c */
-void flows_queue(struct analysis *an, const struct item *item);
+/* Removes @flow, which must have no partner, no older connection and no place in a list. */
+void flow_store_remove(struct flows *flows, struct flow *flow);
 
-/* flow.c */
-struct flow *flow_find(struct analysis *an, const struct packet *packet, struct sight **sight);
-struct flow *flow_renew(struct analysis *an, struct flow *flow);
+/* connection.c */
 
-/* sight.c */
-struct sight *sight_add(struct analysis *an, struct flow *flow, const struct packet *packet);
-void sight_clear(struct sight *sight);
-void sights_free(struct flow *flow);
+/* Follows one packet, from finding its flow on. */
+void packet_follow(struct analysis *an, const struct packet *packet);
 
-/* twin.c */
-struct sight *twin_route(struct analysis *an, struct flow *flow, struct sight *sight,
-			 const struct packet *packet);
-void twins_settle(struct flow *flow);
+/* Ends @view, and what its sniffer sees of the partner: their next packets are of a new connection. */
+void view_end(struct flow *flow, struct view *view);
 
-/* packet.c. False if it has no BTH. */
-bool packet_read(const struct item *item, struct packet *packet);
+/* The view of @flow's partner that has the other half of what @view sees; or NULL. */
+struct view *view_opposite(const struct flow *flow, const struct view *view);
 
-/* count.c */
-void packet_count(struct analysis *an, const struct packet *packet);
-void leave_out(struct analysis *an, u64 *count, struct moment *first);
-struct trouble *trouble_of(struct flow *flow);
-void flow_note_loss(struct analysis *an, struct flow *flow);
-bool tally(struct analysis *an, struct flow *flow, struct sight *sight, enum fault fault);
+/* declared.c */
 
-/* requests.c and replies.c */
-void request_add(struct analysis *an, struct flow *flow, struct sight *sight,
+void declared_init(struct flows *flows);
+
+/* Gives a new flow what has been declared of its connection, its partner included. */
+void declared_apply(struct analysis *an, struct flow *flow);
+
+/* Drops the declarations from before @time that no flow has taken up. */
+void declared_forget(struct flows *flows, s64 time);
+
+/* requests.c, replies.c and datagrams.c: each takes a packet of that role. */
+
+void request_add(struct analysis *an, struct flow *flow, struct view *view,
 		 const struct packet *packet);
-void reply_add(struct analysis *an, struct flow *flow, struct sight *sight,
+void reply_add(struct analysis *an, struct flow *flow, struct view *view,
 	       const struct packet *packet);
-bool reply_restarts(struct analysis *an, struct flow *flow, const struct sight *sight,
-		    const struct packet *packet);
+void datagram_add(struct analysis *an, struct flow *flow, struct view *view,
+		  const struct packet *packet);
 
-/* pairing.c */
-#define BLOCK_OF(psn)	((u32)(psn) >> 12 & 0xfff)
+/* Tells the requests that @view sees of a NAK with @syndrome that came at @time. */
+void request_refused(struct view *view, s64 psn, u8 syndrome, s64 time);
 
-void pairing_init(struct analysis *an);
-void pairing_file(struct analysis *an, struct flow *flow);
-void pairing_join(struct analysis *an, struct flow *a, struct flow *b, enum pairing how);
-void pairing_search(struct analysis *an, struct flow *replies, const struct packet *packet);
-void pairing_claim_nak(struct analysis *an, struct flow *flow, u32 psn);
+/* resends.c: the rewinds that a view has kept, oldest first, and how many of all were timeouts. */
+u32 rewinds_in(const struct view *view);
+const struct rewind *rewind_at(const struct view *view, u32 index);
+u32 timeouts_in(const struct view *view);
 
-/* verdicts.c and compare.c */
-void flows_conclude(struct analysis *an);
-struct words as_flow(const struct flow *flow);
-void compare_points(struct analysis *an, struct flow *flow);
-const struct sight *sender_sight(const struct flow *flow);
-/* Whether the acknowledgement of @psn has been seen where @home sees the requests. */
-bool heard_at(const struct flow *flow, const struct sight *home, s64 psn);
-struct words locate_silence(const struct analysis *an, const struct flow *flow, s64 interval);
+/* Whether a sender that waited this long may have had an RNR NAK, which was not seen. */
+bool may_be_rnr_wait(s64 wait);
+
+/* completion.c: times the messages of @flow that @reply, seen in the view @replies, completes. */
+void complete_messages(struct analysis *an, struct flow *flow, struct view *view,
+		       const struct view *replies, const struct packet *reply);
+
+/* throughput.c: call it with a new request whose time is at or past the view's slot_end. */
+void throughput_end_slot(struct analysis *an, struct flow *flow, struct view *view,
+			 const struct packet *packet);
+
+/* The longest fall of a view that has a pace; its length is 0 if there was none. */
+struct fall throughput_worst_fall(const struct view *view);
+
+/* The input has ended: tells the listener of a fall that still goes on. */
+void throughput_finish(struct analysis *an, struct flow *flow);
+
+/* family.c: tells the listener of a span on the track that @flow has in @source. */
+void tell_flow_span(struct analysis *an, const struct flow *flow, enum span_kind kind,
+		    const struct source *source, s64 start, s64 end);
 
 #endif

@@ -1,66 +1,79 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Pairs the two directions of a connection whose CM exchange was not seen. A
- * packet names only its destination QP, so a reply belongs to whichever flow
- * the other way waits for its PSN. Flows are filed by the block of their latest
- * PSN. Several may wait for the same one, since many programs start from 0: a
- * pairing is then a guess, and gives way to what later packets show.
- */
-#include "tools/lib/analysis/flows/flow.h"
+#include "tools/lib/analysis/flows/count.h"
+#include "tools/lib/analysis/flows/pairing.h"
 
-#define CANDIDATES_MAX	64
-/* How long before a flow's first packet the one that a NAK asks for may have been lost. */
-#define NAK_REACH	256
+#define BLOCKS		(1 << (24 - PAIRING_BLOCK_BITS))
+/* How far from every request seen a reply may be, when the sniffer has missed those near it. */
+#define MISSED_MAX	4096
 /* Replies whose requests are not in the trace search only now and then. */
 #define EAGER_SEARCHES	16
+/* Searches look at this many flows at most, and at so many for each packet on the whole. */
+#define CANDIDATES_MAX	4096
+#define CANDIDATES_EACH	32
+#define RECENT_NAKS	256
+#define CROWD_PSNS	512
 
-struct shelf {
-	struct shelf_key {
-		struct endpoint ends[2];
-		u32 block;
-	} key;
+/* The flows between two hosts whose latest request is in one block. */
+struct bucket {
+	struct flow_key key;	/* with the block in place of a QP number */
 	struct flow *rings[2];	/* those with no partner, and those with one; oldest first */
 };
 
-void pairing_init(struct analysis *an)
+struct pairing_index {
+	struct table buckets;
+	u32 depth;		/* the most blocks that a flow with no partner has spanned */
+	u64 candidates;
+	struct recent_nak {
+		struct flow *flow;
+		u32 psn;
+	} naks[RECENT_NAKS];
+	u32 nak_count;
+};
+
+void pairing_init(struct flows *flows)
 {
-	an->flows->shelves = TABLE_OF(struct shelf);
+	flows->pairing = xcalloc(1, sizeof(*flows->pairing));
+	flows->pairing->buckets = TABLE_OF(struct bucket);
 }
 
-static struct shelf_key shelf_of(const struct flow *flow, bool reverse, u32 block)
+void pairing_free(struct flows *flows)
 {
-	return (struct shelf_key){ { flow->key.ends[reverse], flow->key.ends[!reverse] }, block };
+	table_free(&flows->pairing->buckets);
+	free(flows->pairing);
 }
 
-static void unfile(struct analysis *an, struct flow *flow)
+static struct flow_key bucket_key(const struct flow *flow)
 {
-	struct shelf_key key = shelf_of(flow, false, flow->block);
-	struct shelf *shelf;
+	struct flow_key key = flow->key;
 
-	if (!flow->after)
+	key.qpn = flow->block;
+	return key;
+}
+
+static void unlist(struct pairing_index *index, struct flow *flow)
+{
+	struct flow_key key = bucket_key(flow);
+	struct bucket *bucket;
+
+	if (!flow->listed)
 		return;
-	shelf = table_find(&an->flows->shelves, &key);
+	bucket = table_find(&index->buckets, &key);
 	for (int i = 0; i < 2; i++)
-		if (shelf->rings[i] == flow)
-			shelf->rings[i] = flow->after == flow ? NULL : flow->after;
+		if (bucket->rings[i] == flow)
+			bucket->rings[i] = flow->after == flow ? NULL : flow->after;
 	flow->before->after = flow->after;
 	flow->after->before = flow->before;
-	flow->after = NULL;
-	if (!shelf->rings[0] && !shelf->rings[1])
-		table_remove(&an->flows->shelves, &key);
+	flow->listed = false;
+	if (!bucket->rings[0] && !bucket->rings[1])
+		table_remove(&index->buckets, &key);
 }
 
-void pairing_file(struct analysis *an, struct flow *flow)
+static void list(struct pairing_index *index, struct flow *flow)
 {
-	struct shelf_key key = shelf_of(flow, false, BLOCK_OF(flow->high[REQUESTS]));
-	struct flow **ring;
+	struct flow_key key = bucket_key(flow);
+	struct bucket *bucket = table_get(&index->buckets, &key, NULL);
+	struct flow **ring = &bucket->rings[!!flow->partner];
 
-	unfile(an, flow);
-	flow->block = key.block;
-	flow->filed = flow->used[REQUESTS];
-	if (!flow->filed || flow->pairing == PAIRED_BY_CM)
-		return;
-	ring = &((struct shelf *)table_get(&an->flows->shelves, &key, NULL))->rings[!!flow->partner];
 	if (!*ring) {
 		*ring = flow;
 		flow->before = flow;
@@ -69,116 +82,261 @@ void pairing_file(struct analysis *an, struct flow *flow)
 	flow->before = (*ring)->before;
 	flow->before->after = flow;
 	(*ring)->before = flow;
+	flow->listed = true;
+}
+
+/* Random first PSNs are seldom this close, so the latest few flows of each list are enough to look at. */
+static void note_crowd(struct pairing_index *index, struct flow *flow, s64 psn)
+{
+	struct flow_key key = bucket_key(flow);
+
+	for (int step = -1; step <= 1; step++) {
+		const struct bucket *bucket;
+
+		key.qpn = (flow->block + step) & (BLOCKS - 1);
+		bucket = table_find(&index->buckets, &key);
+		for (int i = 0; bucket && i < 2; i++) {
+			struct flow *other = bucket->rings[i];
+
+			if (other && other->before != flow)
+				other = other->before;
+			if (other && other != flow &&
+			    llabs(psn_unwrap(psn, other->view.sides[ROLE_REQUEST].low) - psn) <= CROWD_PSNS) {
+				other->crowded = true;
+				flow->crowded = true;
+			}
+		}
+	}
+}
+
+void pairing_list(struct analysis *an, struct flow *flow, const struct view *view)
+{
+	struct pairing_index *index = an->flows->pairing;
+	const struct sequence *sequence = &view->sides[ROLE_REQUEST];
+	u32 depth = (sequence->high - sequence->low) >> PAIRING_BLOCK_BITS;
+
+	if (flow->listed && view != &flow->view && flow->partner)
+		return;
+	unlist(index, flow);
+	flow->block = pairing_block(sequence->high);
+	list(index, flow);
+	if (sequence->firsts == 1)
+		note_crowd(index, flow, sequence->low);
+	if (!flow->partner && depth > index->depth && depth <= BLOCKS / 16)
+		index->depth = depth;
+}
+
+/* What its views took as acknowledged came from its former partner. */
+static void take_over_replies(struct flow *flow)
+{
+	struct view *view;
+
+	for_each_view(view, flow) {
+		const struct view *opposite = view_opposite(flow, view);
+		const struct sighting *last = NULL;
+
+		if (opposite)
+			last = history_newest(&opposite->sides[ROLE_REPLY].history);
+		view->answered = last && view->sides[ROLE_REQUEST].firsts;
+		view->message_start = NO_TIME;
+		if (view->answered)
+			view->acknowledged = psn_unwrap(view->reach, last->psn) - is_refusal(last->syn);
+	}
 }
 
 static void set_partner(struct analysis *an, struct flow *flow, struct flow *partner, enum pairing how)
 {
+	bool listed = flow->listed, changes = flow->partner != partner;
+
+	unlist(an->flows->pairing, flow);
 	flow->partner = partner;
 	flow->pairing = how;
 	flow->searches = 0;
-	if (flow->trouble)
-		flow->trouble->naks_heeded = 0;
-	pairing_file(an, flow);
+	flow->contested |= how == PAIRED_BY_GUESS;
+	if (listed && !is_declared(flow))
+		list(an->flows->pairing, flow);
+	if (changes)
+		take_over_replies(flow);
 }
 
 void pairing_join(struct analysis *an, struct flow *a, struct flow *b, enum pairing how)
 {
-	struct flow *left_by_a = a->partner, *left_by_b = b->partner;
-	bool swap = left_by_a && left_by_b && left_by_a != a && left_by_b != b;
+	struct flow *left[2] = { a->partner, b ? b->partner : NULL };
+	bool swap;
 
-	if (left_by_a)
-		set_partner(an, left_by_a, swap ? left_by_b : NULL, swap ? PAIRED_BY_GUESS : UNPAIRED);
-	if (left_by_b)
-		set_partner(an, left_by_b, swap ? left_by_a : NULL, swap ? PAIRED_BY_GUESS : UNPAIRED);
+	for (int i = 0; i < 2; i++)
+		if (left[i] == a || left[i] == b)
+			left[i] = NULL;
+	swap = left[0] && left[1] && how == PAIRED_BY_GUESS;
+	for (int i = 0; i < 2; i++)
+		if (left[i])
+			set_partner(an, left[i], swap ? left[!i] : NULL, swap ? how : UNPAIRED);
 	set_partner(an, a, b, how);
-	set_partner(an, b, a, how);
+	if (b)
+		set_partner(an, b, a, how);
 }
 
-/* How well a reply suits @flow; 0 if not at all. */
-static int suitability(const struct flow *flow, const struct flow *replies,
-		       const struct packet *packet)
-{
-	bool nak = packet->psn != packet->wire_psn;
-	s64 psn = psn_unwrap(flow->high[REQUESTS], packet->wire_psn);
-	const struct waiter *waiter = waiters_first(&flow->waiters);
+enum {
+	FITS_LOOSELY = 1,	/* the sniffer would have had to miss the request */
+	SAME_PORT = 2,		/* most adapters derive one UDP source port for both directions */
+	NEXT_TO_ASK = 4,	/* it names the oldest request that asked for a reply */
+	FITS = 8,
+	OTHER_FLOW = 16,	/* a QP can be connected to itself, but seldom is */
+};
 
-	if (psn > flow->high[REQUESTS] + flow->sight.read_bytes / MTU_MIN + nak ||
-	    psn < flow->low[REQUESTS] - (nak ? NAK_REACH : 0) ||
-	    flow == replies->partner || is_acknowledged(flow, psn))
+static bool is_next_to_ask(const struct view *view, s64 psn)
+{
+	const struct history *history = &view->sides[ROLE_REQUEST].history;
+	unsigned int index = view->answered ? history_seek(history, view->acknowledged + 1) : 0;
+
+	for (int i = 0; index < history->count && i < 64; i++, index++)
+		if (history_at(history, index)->asks)
+			return !sighting_past(history_at(history, index), psn);
+	return false;
+}
+
+/* How well @reply, which @replies carries and @seen_in sees, suits @flow; 0 if not at all. */
+static int suitability(struct flow *flow, const struct flow *replies, const struct view *seen_in,
+		       const struct packet *reply)
+{
+	const struct view *view, *best = NULL;
+	s64 psn, low;
+	int score;
+
+	for_each_view(view, flow)
+		if (view->sides[ROLE_REQUEST].firsts && !view->ended &&
+		    (!best || view->sniffer == seen_in->sniffer))
+			best = view;
+	if (!best || flow == replies->partner || flow->replaced)
 		return 0;
-	/* Most adapters derive one UDP source port for both directions. */
-	return 1 + 8 * (flow != replies) + 4 * !flow->replaced +
-	       2 * (waiter && waiter->psn == packet->wire_psn) + (flow->sport == packet->sport);
+	psn = psn_unwrap(best->reach, reply->psn);
+	low = best->sides[ROLE_REQUEST].low;
+	if (psn > best->reach + MISSED_MAX || psn < low - MISSED_MAX || is_acknowledged(best, psn))
+		return 0;
+	score = FITS_LOOSELY | (flow != replies ? OTHER_FLOW : 0) |
+		(flow->sport == reply->sport ? SAME_PORT : 0);
+	if (psn <= best->reach + is_refusal(reply->syn) && psn >= low)
+		score |= FITS | (is_next_to_ask(best, psn) ? NEXT_TO_ASK : 0);
+	return score;
 }
 
 struct choice {
 	struct flow *flow;
 	int score;
+	bool contested;
+	unsigned int left;	/* how many more flows may be looked at */
 };
 
-static void consider(struct choice *best, struct flow *ring, const struct flow *replies,
-		     const struct packet *packet)
+static void consider(struct choice *choice, struct flow *ring, const struct flow *replies,
+		     const struct view *view, const struct packet *reply)
 {
-	struct flow *flow = ring;
+	const int perfect = 2 * OTHER_FLOW - 1;
 
-	for (int i = 0; flow && i < CANDIDATES_MAX; i++, flow = flow->after == ring ? NULL : flow->after) {
-		int score = suitability(flow, replies, packet);
+	for (struct flow *flow = ring; flow && choice->left && !(choice->contested && choice->score == perfect);
+	     flow = flow->after == ring ? NULL : flow->after) {
+		int score = suitability(flow, replies, view, reply);
 
-		if (!score)
+		choice->left--;
+		/* Neither of two partners is given up for a reply that only may be right. */
+		if (!score || (!(score & FITS) && (flow->partner || replies->partner || flow == replies)))
 			continue;
-		/* Whichever is passed over now will later seem to be the only choice. */
-		if (best->flow) {
-			best->flow->doubted = true;
-			flow->doubted = true;
+		if (choice->flow && (score & OTHER_FLOW) == (choice->score & OTHER_FLOW)) {
+			/* Whichever is passed over now will later seem to be the only choice. */
+			choice->flow->contested = true;
+			flow->contested = true;
+			choice->contested = true;
 		}
-		if (score > best->score) {
-			best->flow = flow;
-			best->score = score;
+		if (score > choice->score) {
+			choice->flow = flow;
+			choice->score = score;
 		}
 	}
 }
 
-void pairing_search(struct analysis *an, struct flow *replies, const struct packet *packet)
+void pairing_search(struct analysis *an, struct flow *flow, const struct view *view,
+		    const struct packet *reply)
 {
-	bool nak = packet->psn != packet->wire_psn;
-	const struct shelf *shelves[3];
-	struct choice best = {};
+	struct pairing_index *index = an->flows->pairing;
+	bool lavish = index->candidates < CANDIDATES_EACH * (an->flows->packets + (1 << 18));
+	struct choice choice = { .left = lavish ? CANDIDATES_MAX : CANDIDATES_EACH };
+	unsigned int allowed = choice.left;
 
-	if (++replies->searches > EAGER_SEARCHES && replies->searches % EAGER_SEARCHES && !nak)
+	if (++flow->searches > EAGER_SEARCHES && flow->searches % EAGER_SEARCHES && !is_refusal(reply->syn))
 		return;
-	for (int i = 0; i < 3; i++) {
-		struct shelf_key key = shelf_of(replies, true, (BLOCK_OF(packet->psn) + i - 1) & 0xfff);
+	for (int paired = 0; paired < 2 && !(choice.score & FITS); paired++) {
+		for (int ahead = -1; ahead <= (int)(paired ? 0 : index->depth) + 1; ahead++) {
+			struct flow_key key = key_reversed(&flow->key,
+							   (pairing_block(reply->psn) + ahead) & (BLOCKS - 1));
+			const struct bucket *bucket = table_find(&index->buckets, &key);
 
-		shelves[i] = table_find(&an->flows->shelves, &key);
+			if (bucket)
+				consider(&choice, bucket->rings[paired], flow, view, reply);
+		}
 	}
-	for (int paired = 0; paired < 2 && !best.flow; paired++)
-		for (int i = 0; i < 3; i++)
-			if (shelves[i])
-				consider(&best, shelves[i]->rings[paired], replies, packet);
-	if (best.flow)
-		pairing_join(an, replies, best.flow, best.flow->doubted ? PAIRED_BY_GUESS : PAIRED_BY_PSN);
+	index->candidates += allowed - choice.left;
+	if (!choice.flow)
+		return;
+	if (choice.flow->contested || flow->contested || choice.flow->partner || flow->partner)
+		pairing_join(an, flow, choice.flow, PAIRED_BY_GUESS);
+	else
+		pairing_join(an, flow, choice.flow, PAIRED_BY_PSN);
 }
 
-/* @flow went back to @psn unasked. The NAK that asked may have been given to a rival. */
-void pairing_claim_nak(struct analysis *an, struct flow *flow, u32 psn)
+void pairing_note_nak(struct analysis *an, struct flow *flow, const struct packet *nak)
 {
-	struct shelf_key key = shelf_of(flow, false, flow->block);
-	const struct shelf *shelf = table_find(&an->flows->shelves, &key);
-	struct flow *rival = shelf ? shelf->rings[1] : NULL;
+	struct pairing_index *index = an->flows->pairing;
 
-	/* The newest pairings are last. */
-	for (int i = 0; rival && i < CANDIDATES_MAX; i++) {
-		struct flow *replies;
+	if (flow->pairing == PAIRED_BY_PSN && !flow->partner->contested)
+		return;
+	flow_trouble(flow)->nak_unheeded = true;
+	index->naks[index->nak_count++ % RECENT_NAKS] = (struct recent_nak){ flow, nak->psn };
+}
 
-		rival = rival->before;
-		replies = rival->partner;
-		if (rival != flow && rival->pairing == PAIRED_BY_GUESS && replies->trouble &&
-		    naks_in(replies) > (rival->trouble ? rival->trouble->naks_heeded : 0) &&
-		    replies->trouble->last_nak.psn == psn) {
-			pairing_join(an, flow, replies, PAIRED_BY_GUESS);
-			return;
-		}
-		if (rival == shelf->rings[1])
-			return;
+static bool asks_for(const struct recent_nak *nak, const struct flow *flow, s64 psn)
+{
+	struct flow_key back = key_reversed(&flow->key, nak->flow ? nak->flow->key.qpn : 0);
+
+	return nak->flow && !((nak->psn ^ psn) & MASK_24) && nak->flow->trouble->nak_unheeded &&
+	       !is_declared(nak->flow) && same_words(&back, &nak->flow->key, sizeof(back));
+}
+
+void pairing_heed_nak(struct analysis *an, struct flow *flow, struct view *view, s64 psn)
+{
+	struct pairing_index *index = an->flows->pairing;
+	struct recent_nak *chosen = NULL;
+	const struct view *replies;
+
+	if (!index->nak_count || (flow->pairing == PAIRED_BY_PSN && !flow->contested))
+		return;
+	/* Its own partner's, or else the oldest. */
+	for (u32 i = 0; i < RECENT_NAKS; i++) {
+		struct recent_nak *nak = &index->naks[(index->nak_count + i) % RECENT_NAKS];
+
+		if (asks_for(nak, flow, psn) && (!chosen || nak->flow == flow->partner))
+			chosen = nak;
 	}
+	if (!chosen)
+		return;
+	chosen->flow->trouble->nak_unheeded = false;
+	if (chosen->flow != flow->partner) {
+		pairing_join(an, flow, chosen->flow, PAIRED_BY_GUESS);
+		replies = view_opposite(flow, view);
+		if (replies && replies->trouble)
+			request_refused(view, psn, replies->trouble->last_nak_syn,
+					replies->sides[ROLE_REPLY].time);
+	}
+	chosen->flow = NULL;
+}
+
+void pairing_forget(struct analysis *an, struct flow *flow)
+{
+	struct pairing_index *index = an->flows->pairing;
+
+	unlist(index, flow);
+	if (flow->partner && flow->partner != flow)
+		set_partner(an, flow->partner, NULL, is_declared(flow) ? flow->pairing : UNPAIRED);
+	flow->partner = NULL;
+	for (u32 i = 0; flow->trouble && i < RECENT_NAKS; i++)
+		if (index->naks[i].flow == flow)
+			index->naks[i].flow = NULL;
 }

@@ -1,144 +1,209 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Acknowledgements, NAKs, and the replies to READs and atomics. */
 #include "tools/lib/analysis/flows/count.h"
+#include "tools/lib/analysis/flows/pairing.h"
+#include "tools/lib/analysis/flows/repeats.h"
 
-#define NAK_SEQUENCE	0
-
-/* Moves the requests since @old's last rewind to @new, as the first of a new connection. */
-static void hand_over(struct analysis *an, struct flow *old, struct flow *new)
+static bool is_plain_ack(const struct packet *packet)
 {
-	struct episode *e = old->trouble ? &old->trouble->episode : NULL;
+	return operation_of(packet->op) == OP_ACKNOWLEDGE && packet->described &&
+	       !is_refusal(packet->syn);
+}
 
-	if (!e || !e->acknowledged || e->burst.faults[RESENT] > old->counts.faults[RESENT])
-		return;
-	old->counts.packets -= e->burst.packets;
-	old->counts.bytes -= e->burst.bytes;
-	old->counts.faults[RESENT] -= e->burst.faults[RESENT];
-	old->trouble->timeouts -= old->trouble->timeouts > 0;
-	new->counts = (struct counts){ .packets = e->burst.packets, .bytes = e->burst.bytes };
-	new->transport = old->transport;
-	new->used[REQUESTS] = true;
-	new->low[REQUESTS] = e->psn;
-	new->high[REQUESTS] = e->psn + (s64)e->burst.packets - 1;
-	pairing_file(an, new);
-	*e = (struct episode){};
+static bool msn_is_before(u32 msn, u32 other)
+{
+	return psn_unwrap(other, msn) < other;
 }
 
 /*
  * A connection that starts again from the same PSN looks like retransmission
- * until the reply. A duplicate is acknowledged with the responder's present
- * count of messages, the MSN, and a new connection counts from zero.
+ * until its first ACK. A request that comes twice is acknowledged with the
+ * responder's present count of messages, the MSN. A new connection counts from zero.
  */
-bool reply_restarts(struct analysis *an, struct flow *flow, const struct sight *sight,
+static bool restart(struct analysis *an, struct flow *flow, struct view *view,
 		    const struct packet *packet)
 {
-	struct flow *partner = flow->partner, *renewed;
-	const struct episode *e;
+	struct view *requests = view_opposite(flow, view);
 
-	if (packet->operation != OP_ACKNOWLEDGE || packet->syn >> 5 != FT_SYN_ACK ||
-	    !packet->msn || !partner || !partner->trouble || partner == flow ||
-	    flow->replaced || partner->replaced || psn_at(sight, packet) > sight->high[REPLIES])
+	if (!requests || !requests->trouble || !requests->trouble->restarting || view->ended)
 		return false;
-	e = &partner->trouble->episode;
-	if (!e->acknowledged || e->psn > partner->low[REQUESTS] || packet->msn > e->burst.packets)
+	if (!is_plain_ack(packet) || !packet_msn(packet) || !msn_is_before(packet_msn(packet), view->msn) ||
+	    packet_msn(packet) > requests->trouble->waiting) {
+		requests->trouble->restarting = false;
 		return false;
-
-	renewed = flow_renew(an, flow);
-	if (!renewed)
-		return false;
-	hand_over(an, flow, renewed);
-	hand_over(an, partner, flow_newest(an->flows, &partner->key, flow_hash(&partner->key)));
+	}
+	view->ended = true;
+	requests->ended = true;
+	repeats_move(an, requests);
+	packet_follow(an, packet);
 	return true;
 }
 
-static void note_nak(struct analysis *an, struct flow *flow, struct sight *sight,
-		     const struct packet *packet)
+/* Only the replies to one READ are sure to have consecutive PSNs. */
+static s64 replies_skipped(unsigned int earlier, unsigned int later, s64 step)
 {
-	struct nak nak = { an->now, packet->wire_psn, packet->syn & 0x1f };
-	unsigned int kind = packet->syn >> 5;
-	struct trouble *trouble = trouble_of(flow);
+	if (!(earlier & ENDS) || !(later & BEGINS))
+		return earlier & later & IS_READ_REPLY ? step - 1 : 1;
+	return 0;
+}
 
-	if (kind == FT_SYN_RNR) {
-		if (!tally(an, flow, sight, RNR_NAKS))
-			return;
-		trouble->rnr_run = nak.psn == trouble->last_rnr.psn ? trouble->rnr_run + 1 : 1;
-		trouble->rnr_epoch = an->epoch;
-		trouble->last_rnr = nak;
-	} else if (kind == FT_SYN_NAK && nak.code == NAK_SEQUENCE) {
-		if (!tally(an, flow, sight, SEQUENCE_NAKS))
-			return;
-		if (trouble->rnr_run && trouble->last_nak.at.item == trouble->last_rnr.at.item &&
-		    nak.psn == trouble->last_rnr.psn)
-			trouble->naks_after_rnr++;
-		else if (!trouble->first_nak.at.source)
-			trouble->first_nak = nak;
-	} else if (kind == FT_SYN_NAK) {
-		if (tally(an, flow, sight, FATAL_NAKS) && !trouble->fatal.at.source)
-			trouble->fatal = nak;
+static void check_order(struct flow *flow, struct view *view, const struct packet *packet, u8 earlier_op)
+{
+	struct breach *breach;
+
+	/* After a READ is asked for again, its reply may begin or end anywhere. */
+	if (!(traits_of(earlier_op) & ENDS) || packet->traits & BEGINS ||
+	    !(traits_of(earlier_op) & IS_READ_REPLY) || (view->trouble && view->trouble->waiting) ||
+	    flow_count(flow, REPLAYED))
+		return;
+	breach = count_breach(flow, view, packet, BREACH_ORDER);
+	if (breach)
+		breach->earlier_op = earlier_op;
+}
+
+static __always_inline void add_new(struct analysis *an, struct flow *flow, struct view *view,
+				    const struct packet *packet, s64 psn)
+{
+	struct sequence *sequence = &view->sides[ROLE_REPLY];
+	const struct sighting *last = history_newest(&sequence->history);
+
+	if (last && unlikely(!(packet->traits & BEGINS) || !(traits_of(last->op) & ENDS))) {
+		/* A NAK bears the PSN of a reply that is still to come. */
+		s64 step = psn - sequence->high + is_refusal(last->syn);
+
+		if (step == 1)
+			check_order(flow, view, packet, last->op);
+		else
+			count_hole(an, view, packet, psn - 1,
+				   replies_skipped(traits_of(last->op), packet->traits, step));
 	}
-	trouble->last_nak = nak;
+	sequence_advance(an->flows, view, sequence, packet, psn, false);
+	view->sniffer->bystanders += !is_witness(flow, packet);
+	if (packet->described && packet->traits & (BEGINS | ENDS) && !is_refusal(packet->syn))
+		view->msn = packet_msn(packet);
+	if (packet->traits & BEGINS)
+		view->reply_start = psn;
+	learn_mtu(flow, packet);
+	count_packet(an, flow, view, packet);
+}
+
+/* Replies at one PSN are the same if they are the same NAK, or of one operation. */
+static struct sighting *find_same(const struct history *history, const struct packet *packet, s64 psn)
+{
+	for (unsigned int i = history_seek(history, psn); i < history->count; i++) {
+		struct sighting *sighting = history_at(history, i);
+
+		if (sighting_past(sighting, psn))
+			break;
+		if (traits_of(sighting->op) & packet->traits & (IS_ACK | IS_READ_REPLY) &&
+		    (is_refusal(sighting->syn) || is_refusal(packet->syn) ? sighting->syn == packet->syn :
+									   true))
+			return sighting;
+	}
+	return NULL;
+}
+
+/* Replies that are sent again may be lost too, though they came the first time. */
+static void note_replay(struct view *view, const struct packet *packet, s64 psn)
+{
+	const struct history *history = &view->sides[ROLE_REPLY].history;
+	struct view_trouble *trouble = view_trouble(view);
+
+	if (trouble->replay_psn && psn > trouble->replay_psn + 1 && trouble->replies_recovered &&
+	    !(packet->traits & BEGINS))
+		trouble->replies_recovered += history_seek(history, psn) -
+					      history_seek(history, trouble->replay_psn + 1);
+	trouble->replay_psn = packet->traits & ENDS || psn == view->sides[ROLE_REPLY].high ? 0 : psn;
+}
+
+static void add_old(struct analysis *an, struct flow *flow, struct view *view,
+		    const struct packet *packet, s64 psn)
+{
+	struct sequence *sequence = &view->sides[ROLE_REPLY];
+	struct sighting *same = find_same(&sequence->history, packet, psn);
+
+	if (packet->traits & IS_READ_REPLY)
+		note_replay(view, packet, psn);
+	if (same) {
+		struct repeat repeat = repeat_begin(an, flow, view, packet, psn);
+
+		repeat_compare(&repeat, same);
+		sequence->time = packet->at.time;
+		repeats_add(an, &repeat);
+		return;
+	}
+	if (packet->traits & IS_READ_REPLY && sequence->holes && psn >= sequence->low &&
+	    psn <= view->trouble->last_hole[ROLE_REPLY] &&
+	    sighting_past(history_at(&sequence->history, 0), psn) < 0) {
+		count_filled(view, ROLE_REPLY, 1);
+		view->trouble->replies_recovered++;
+	}
+	history_insert(&sequence->history, packet, psn, &an->flows->budget);
+	if (psn < sequence->low)
+		sequence->low = psn;
+	sequence->time = packet->at.time;
+	view->sniffer->firsts++;
+	view->sniffer->bystanders += !is_witness(flow, packet);
+	count_packet(an, flow, view, packet);
 }
 
 /*
- * A request that asked for no acknowledgement may wait long for one, through no
- * fault of the peer's, so it is timed only by one that names it.
+ * An ACK that comes before its request usually shows that the sniffer missed
+ * the request. It was for a PSN never sent if the responder carries that request
+ * out only later, which the MSN of its next ACK shows.
  */
-static void stop_timing(struct analysis *an, struct flow *requests, const struct point *point, s64 psn)
+static void check_ahead(struct flow *flow, struct view *view, const struct view *requests,
+			const struct packet *packet, s64 psn)
 {
-	const struct point *timed = requests->timed;
-	const struct waiter *waiter;
-	struct flows *flows = an->flows;
+	struct view_trouble *trouble = view->trouble;
+	struct packet stray = *packet;
 
-	if (!timed || timed->source != point->source || (timed->out && point->out))
+	if (psn_unwrap(requests->reach, psn) > requests->reach) {
+		trouble = view_trouble(view);
+		trouble->ahead_seen = true;
+		trouble->ahead_psn = psn;
+		trouble->ahead_msn = packet_msn(packet);
+		trouble->ahead_at = packet->at;
 		return;
-	if (unlikely(requests->epoch != an->epoch))
-		flow_note_loss(an, requests);
-	for (; (waiter = waiters_first(&requests->waiters)); waiters_pop(&requests->waiters)) {
-		s64 waiting = psn_unwrap(psn, waiter->psn);
-
-		if (waiting > psn)
-			break;
-		if (!waiter->asked && waiting != psn)
-			continue;
-		if (unlikely(!same_clock(point->source, waiter->time, an->now.time))) {
-			if (!flows->untimed++)
-				flows->first_untimed = an->now;
-		} else if (an->now.time >= waiter->time) {
-			latency_add(&requests->latency, time_sub(an->now.time, waiter->time));
-		}
 	}
+	trouble->ahead_seen = psn < trouble->ahead_psn;
+	if (psn > trouble->ahead_psn || !msn_is_before(trouble->ahead_msn, packet_msn(packet)) ||
+	    view->sniffer->holes || flow->contested || flow->partner->contested ||
+	    (requests->trouble && requests->trouble->previous_firsts))
+		return;
+	trouble->ahead_seen = false;
+	stray.at = trouble->ahead_at;
+	stray.psn = trouble->ahead_psn & MASK_24;
+	count_breach(flow, view, &stray, BREACH_STRAY_ACK);
 }
 
-static bool answers_partner(const struct flow *flow, s64 psn)
-{
-	const struct flow *partner = flow->partner;
-	s64 ahead;
-
-	if (!partner)
-		return false;
-	ahead = psn_unwrap(partner->high[REQUESTS], psn) - partner->high[REQUESTS];
-	return flow->pairing == PAIRED_BY_CM ||
-	       (partner->used[REQUESTS] && ahead >= -WINDOW &&
-		(ahead <= 0 || ahead <= partner->sight.read_bytes / MTU_MIN));
-}
-
-void reply_add(struct analysis *an, struct flow *flow, struct sight *sight,
+void reply_add(struct analysis *an, struct flow *flow, struct view *view,
 	       const struct packet *packet)
 {
-	s64 psn = psn_at(sight, packet);
+	const struct sequence *sequence = &view->sides[ROLE_REPLY];
+	s64 psn = psn_unwrap(sequence->high, packet->psn);
+	bool is_new = psn > sequence->high || !sequence->firsts;
+	struct view *requests = view_opposite(flow, view);
 
-	if (unlikely(!answers_partner(flow, psn)) && !flow->unnumbered)
-		pairing_search(an, flow, packet);
-	tally_packet(flow, sight, packet, psn);
-	if (!flow->unnumbered)
-		log_psn(an, flow, sight, REPLIES, psn);
+	if (unlikely(!is_new) && restart(an, flow, view, packet))
+		return;
+	if (!is_declared(flow) && unlikely(!requests || !pairing_fits(requests, packet))) {
+		pairing_search(an, flow, view, packet);
+		requests = view_opposite(flow, view);
+	}
+	if (likely(is_new))
+		add_new(an, flow, view, packet, psn);
+	else
+		add_old(an, flow, view, packet, psn);
+	if (unlikely(is_refusal(packet->syn)) && !is_declared(flow))
+		pairing_note_nak(an, flow, packet);
+	if (!requests || !requests->sides[ROLE_REQUEST].firsts)
+		return;
 
-	if (packet->operation <= OP_READ_RESPONSE_MIDDLE)
-		learn_mtu(flow, packet);
-	if (packet->has_aeth)
-		sight->msn = packet->msn;
-	if (unlikely(packet->syn >> 5 != FT_SYN_ACK))
-		note_nak(an, flow, sight, packet);
-	if (flow->partner)
-		stop_timing(an, flow->partner, sight->point, psn);
+	if (unlikely(packet->syn == SYN_SEQUENCE_NAK || is_rnr(packet->syn)))
+		request_refused(requests, psn_unwrap(requests->reach, psn), packet->syn, packet->at.time);
+	else if (unlikely(psn_unwrap(requests->reach, psn) > requests->reach ||
+			  (view->trouble && view->trouble->ahead_seen)) && is_plain_ack(packet))
+		check_ahead(flow, view, requests, packet, psn);
+	complete_messages(an, flow->partner, requests, view, packet);
 }

@@ -1,40 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Where flows are kept. A key may have several, one for each life, so this is no struct table. */
+/* Where flows are kept. A key has one for each connection, so this is no struct table. */
 #include <sys/mman.h>
 
 #include "tools/lib/analysis/flows/flow.h"
 
+#define SLAB_BYTES	(FLOWS_PER_SLAB * sizeof(struct flow))
 #define HUGE_PAGE	(2 << 20)
-/* For waiting requests and runs of PSNs. */
-#define BUDGET		(64 << 20)
+#define BUDGET		(128 << 20)
 
-static_assert(FLOWS_PER_SLAB * sizeof(struct flow) <= HUGE_PAGE, "a slab is one huge page");
-
-void flows_init(struct analysis *an)
+void flow_store_init(struct flows *flows)
 {
-	an->flows = xcalloc(1, sizeof(*an->flows));
-	hash_grow(&an->flows->newest);
-	an->flows->budget = BUDGET;
-	pairing_init(an);
+	hash_grow(&flows->newest);
+	flows->budget = BUDGET;
 }
 
-void flows_free(struct analysis *an)
+static void release(struct flows *flows, struct flow *flow)
 {
-	struct flows *flows = an->flows;
-
-	for (size_t i = 0; i < flows->count; i++) {
-		struct flow *flow = flow_at(flows, i);
-
-		sights_free(flow);
-		latency_clear(&flow->latency);
-		free(flow->waiters.ring);
-		free(flow->trouble);
+	for (struct view *view = &flow->view, *next; view; view = next) {
+		next = view->next;
+		history_free(&view->sides[ROLE_REQUEST].history, &flows->budget);
+		history_free(&view->sides[ROLE_REPLY].history, &flows->budget);
+		latency_clear(&view->named);
+		latency_clear(&view->covered);
+		if (view->trouble) {
+			flows->budget += view->trouble->logged * sizeof(struct rewind);
+			free(view->trouble->log);
+		}
+		free(view->trouble);
+		free(view->pace);
+		if (view != &flow->view)
+			free(view);
 	}
+	free(flow->trouble);
+}
+
+void flow_store_free(struct flows *flows)
+{
+	struct flow *flow;
+
+	for_each_flow(flow, flows)
+		release(flows, flow);
 	for (size_t i = 0; i < ARRAY_SIZE(flows->slabs); i++)
 		free(flows->slabs[i]);
-	table_free(&flows->shelves);
 	free(flows->newest.slots);
-	free(flows);
 }
 
 /* The slot of @key, or the free one where it would go. */
@@ -50,7 +58,7 @@ static __always_inline struct hash_slot *slot_of(const struct flows *flows,
 	return slot;
 }
 
-struct flow *flow_newest(const struct flows *flows, const struct flow_key *key, u32 hash)
+struct flow *flow_store_find(const struct flows *flows, const struct flow_key *key, u32 hash)
 {
 	u32 number = slot_of(flows, key, hash)->entry;
 
@@ -60,33 +68,63 @@ struct flow *flow_newest(const struct flows *flows, const struct flow_key *key, 
 /* Many flows outrun the TLB. The first slab keeps to small pages, for the sake of small files. */
 static void add_slab(struct flows *flows)
 {
-	struct flow *slab = allocated(aligned_alloc(HUGE_PAGE, HUGE_PAGE));
+	void *slab = NULL;
 
+	if (posix_memalign(&slab, HUGE_PAGE, SLAB_BYTES))
+		slab = NULL;
+	flows->slabs[flows->count / FLOWS_PER_SLAB] = allocated(slab);
 	if (flows->count)
-		madvise(slab, HUGE_PAGE, MADV_HUGEPAGE);
-	flows->slabs[flows->count / FLOWS_PER_SLAB] = slab;
+		madvise(slab, SLAB_BYTES, MADV_HUGEPAGE);
 }
 
-struct flow *flow_begin_life(struct analysis *an, const struct flow_key *key)
+static struct flow *take_place(struct flows *flows)
 {
-	struct flows *flows = an->flows;
+	struct flow *flow = flows->unused;
+
+	if (flow) {
+		flows->unused = flow->older;
+		return flow;
+	}
+	if (flows->count % FLOWS_PER_SLAB == 0)
+		add_slab(flows);
+	flow = flow_at(flows, flows->count);
+	flow->number = flows->count++;
+	return flow;
+}
+
+struct flow *flow_store_add(struct flows *flows, const struct flow_key *key)
+{
 	u32 hash = flow_hash(key);
 	struct hash_slot *slot;
 	struct flow *flow;
 
-	if (flows->count == FLOWS_MAX)
+	if (flows->live == FLOWS_MAX)
 		return NULL;
-	if (flows->count % FLOWS_PER_SLAB == 0)
-		add_slab(flows);
-	if (flows->count > flows->newest.mask / 4)
+	if (flows->live++ > flows->newest.mask / 4)
 		hash_grow(&flows->newest);
 	slot = slot_of(flows, key, hash);
-	flow = flow_at(flows, flows->count++);
-	*flow = (struct flow){ .key = *key, .epoch = an->epoch, .first_item = an->now.item };
-	if (slot->entry) {
+	flow = take_place(flows);
+	*flow = (struct flow){ .key = *key, .number = flow->number, .in_use = true };
+	if (slot->entry)
 		flow->older = flow_at(flows, slot->entry - 1);
-		flow->older->replaced = true;
-	}
-	*slot = (struct hash_slot){ hash, flows->count };
+	*slot = (struct hash_slot){ hash, flow->number + 1 };
 	return flow;
+}
+
+void flow_store_remove(struct flows *flows, struct flow *flow)
+{
+	struct hash_slot *slot = slot_of(flows, &flow->key, flow_hash(&flow->key));
+	struct flow *newer = flow_at(flows, slot->entry - 1);
+
+	if (newer == flow) {
+		hash_vacate(&flows->newest, slot);
+	} else {
+		while (newer->older != flow)
+			newer = newer->older;
+		newer->older = NULL;
+	}
+	release(flows, flow);
+	*flow = (struct flow){ .number = flow->number, .older = flows->unused };
+	flows->unused = flow;
+	flows->live--;
 }

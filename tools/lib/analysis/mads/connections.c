@@ -18,7 +18,7 @@ struct connection {
 	u32 mtu;
 	u32 epoch;
 	u64 service;
-	struct flow *flow;
+	u32 overlay;
 	s64 reply_time, setup;
 	const struct source *reply_source;
 	int reason;		/* or -1 */
@@ -97,7 +97,7 @@ static void note_message(struct analysis *an, struct connection *c, u16 attr, bo
 		c->reply_time = an->now.time;
 		c->reply_source = an->now.source;
 	}
-	if (attr != REP && c->setup < 0 && c->x.sends && first->source == an->now.source &&
+	if (attr != REP && c->setup < 0 && c->x.sends && same_capture(an, first->source) &&
 	    same_clock(first->source, first->time, an->now.time))
 		c->setup = time_sub(an->now.time, first->time);
 	c->ready |= attr == RTU;
@@ -138,6 +138,7 @@ static void read_request(struct analysis *an, struct connection *c, const struct
 	struct endpoint *ends = c->ends;
 
 	c->service = req->service;
+	c->overlay = item->overlay;
 	c->qpns[0] = req->local_qpn;
 	c->mtu = req->mtu >= 1 && req->mtu <= 7 ? 128 << req->mtu : 0;
 	mad_endpoints(item->mad, ends);
@@ -151,6 +152,13 @@ static void read_request(struct analysis *an, struct connection *c, const struct
 		memcpy(ends[0].gid, req->local_gid, sizeof(ends[0].gid));
 		memcpy(ends[1].gid, req->remote_gid, sizeof(ends[1].gid));
 	}
+}
+
+static void declare(struct analysis *an, const struct connection *c)
+{
+	for (int i = 0; i < 2; i++)
+		flows_declare(an, &(struct qp_facts){ c->ends[i], c->ends[!i], c->qpns[i], c->qpns[!i],
+						      c->overlay, .mtu = c->mtu }, QP_CONNECTED_BY_CM);
 }
 
 void connections_add_detail(struct analysis *an, const struct item *item)
@@ -181,7 +189,7 @@ void connections_add_detail(struct analysis *an, const struct item *item)
 	} else if (detail == FT_DETAIL_cm_rep && !c->qpns[1]) {
 		c->qpns[1] = rec->cm_rep.local_qpn;
 		if (c->qpns[0] && c->qpns[1])
-			c->flow = flows_connect(an, c->ends, c->qpns, c->mtu);
+			declare(an, c);
 	}
 }
 
@@ -196,7 +204,7 @@ static enum outcome outcome_of(const struct analysis *an, const struct connectio
 	if (c->datagram && c->replied)
 		return RESOLVED;
 	/* The first packet on a connection does for a lost RTU. */
-	if (c->ready || (c->flow && flow_carried_data(c->flow)))
+	if (c->ready || (c->qpns[1] && flows_carried_data(an, &(struct qp_facts){ c->ends[0], c->ends[1], c->qpns[0], c->qpns[1], .overlay = c->overlay }, c->x.first.item)))
 		return CONNECTED;
 	if (c->epoch != an->epoch)
 		return UNDECIDED;

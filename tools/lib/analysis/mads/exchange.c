@@ -16,7 +16,7 @@ void exchanges_init(struct table *exchanges)
 static const struct point *point_of(struct analysis *an, const struct item *item)
 {
 	struct point key = {
-		.source = item->source,
+		.source = capture_of(an, item->source),
 		.instance = item->instance,
 		.interface = item->interface,
 		.port = item->mad->port,
@@ -24,7 +24,7 @@ static const struct point *point_of(struct analysis *an, const struct item *item
 		.out = item->event.type->out,
 	};
 
-	if (item->source->capture && an->packet_point && an->packet_point->source == item->source &&
+	if (item->source->capture && an->packet_point && an->packet_point->source == key.source &&
 	    an->now.item - an->packet_item <= FT_RECORDS_PER_PACKET)
 		return an->packet_point;
 	copy_device(key.dev, sizeof(key.dev), &item->event);
@@ -156,7 +156,7 @@ void exchange_count_send(struct analysis *an, struct exchange *x, const struct m
 	if (x->points[i] && x->points[i] != mad->point)
 		return;
 	x->points[i] = mad->point;
-	if (an->now.source == x->first.source && same_clock(an->now.source, x->last, an->now.time))
+	if (same_capture(an, x->first.source) && same_clock(an->now.source, x->last, an->now.time))
 		x->last = an->now.time;
 	if (++x->point_sends[i] > x->sends && x->sends++)
 		tell_mark(an, MARK_RESENT, an->now.item, 0);

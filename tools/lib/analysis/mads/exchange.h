@@ -36,6 +36,12 @@ struct exchange {
 	u32 point_sends[EXCHANGE_POINTS];
 };
 
+/* Whether the item in hand is in the same capture as @source. */
+static inline bool same_capture(const struct analysis *an, const struct source *source)
+{
+	return capture_of(an, source) == capture_of(an, an->now.source);
+}
+
 void exchanges_init(struct table *exchanges);
 void mad_read(struct analysis *an, const struct item *item, struct mad *mad);
 

@@ -136,7 +136,7 @@ static void add_reply(struct analysis *an, const struct item *item, const struct
 	an->mads->last = t;
 	exchange_learn(&t->x, mad, false);
 	sent = &t->x.first;
-	if (!t->heard && t->x.sends && sent->source == an->now.source && an->now.time >= sent->time &&
+	if (!t->heard && t->x.sends && same_capture(an, sent->source) && an->now.time >= sent->time &&
 	    same_clock(sent->source, sent->time, an->now.time))
 		time_reply(an, t, item);
 	t->heard |= !(t->x.sent_here && mad->point->out);
@@ -236,8 +236,7 @@ static void add_detail(struct analysis *an, const struct item *item)
 
 static void add(struct analysis *an, const struct item *item)
 {
-	/* A MAD in a capture is seen at the point of the packet that it came in. */
-	flows_drain(an);
+	flows_place_file(an, item->source);
 	if (item->event.type->kind == FT_KIND_MAD)
 		add_header(an, item);
 	else
