@@ -12,9 +12,9 @@ struct rise {
 	const struct counter_meaning *meaning;	/* or NULL */
 	u64 change, value;
 	struct moment first, last;
-	/* The sample in which it rose fastest. */
-	u64 peak_change;
-	s64 peak_interval;
+	/* The last sample, and the one in which it rose fastest. */
+	u64 last_change, peak_change;
+	s64 last_interval, peak_interval;
 };
 
 struct port_counters {
@@ -59,6 +59,8 @@ static void add(struct analysis *an, const struct item *item)
 	rise->last = an->now;
 	rise->change += rec->change;
 	rise->value = rec->value;
+	rise->last_change = rec->change;
+	rise->last_interval = interval;
 	if ((double)rec->change * rise->peak_interval >= (double)rise->peak_change * interval) {
 		rise->peak_change = rec->change;
 		rise->peak_interval = interval;
@@ -68,6 +70,11 @@ static void add(struct analysis *an, const struct item *item)
 static struct words as_dev(const struct rise *rise)
 {
 	return as_device(rise->key.source, rise->key.dev, sizeof(rise->key.dev));
+}
+
+static struct words as_port(const struct rise *rise)
+{
+	return rise->key.port ? words("%s port %llu", as_dev(rise).text, rise->key.port) : as_dev(rise);
 }
 
 static struct words as_counter(const struct rise *rise)
@@ -92,13 +99,15 @@ static void judge(struct analysis *an, const struct rise *rise)
 {
 	const struct counter_meaning *meaning = rise->meaning;
 	u64 harmless = harmless_part(an, rise);
+	struct finding *finding;
 
 	if (rise->change <= harmless)
 		return;
-	add_finding(an, meaning->severity, meaning->kind, &rise->first, "%s%s: %s rose by %llu%s: %s",
-		    as_dev(rise).text, rise->key.port ? words(" port %llu", rise->key.port).text : "",
-		    as_counter(rise).text, rise->change - harmless,
-		    harmless ? words(" more than %s", meaning->harmless).text : "", meaning->text);
+	finding = add_finding(an, meaning->severity, meaning->kind, &rise->first, "%s: %s rose by %llu%s: %s",
+			      as_port(rise).text, as_counter(rise).text, rise->change - harmless,
+			      harmless ? words(" more than %s", meaning->harmless).text : "", meaning->text);
+	finding->last = rise->last.time;
+	finding->size = rise->change - harmless;
 }
 
 static void conclude(struct analysis *an)
@@ -130,6 +139,7 @@ static void put_row(struct sheet *sheet, const struct rise *rise)
 	sheet_text(sheet, "counter", "counter", as_counter(rise).text);
 	sheet_count(sheet, "change", "rose by", rise->change);
 	sheet_rate(sheet, "peak_per_s", "peak per s", rise->peak_change, rise->peak_interval);
+	sheet_rate(sheet, "last_per_s", NULL, rise->last_change, rise->last_interval);
 	sheet_count(sheet, "value", "value", rise->value);
 	sheet_text(sheet, "kind", NULL, rise->meaning ? rise->meaning->kind : NULL);
 	sheet_moment(sheet, "first", NULL, rise->first.time);
@@ -147,6 +157,16 @@ static void table(struct analysis *an, struct sheet *sheet)
 	free(rows);
 }
 
+static bool is_quiet_since(void *rise, void *before)
+{
+	return ((struct rise *)rise)->last.time < *(s64 *)before;
+}
+
+static void forget(struct analysis *an, s64 before)
+{
+	table_remove_if(&an->port_counters->rises, is_quiet_since, &before);
+}
+
 const struct family port_family = {
 	.kinds = KIND_BIT(FT_KIND_PORT_COUNTER),
 	.init = init,
@@ -154,4 +174,5 @@ const struct family port_family = {
 	.add = add,
 	.conclude = conclude,
 	.table = table,
+	.forget = forget,
 };
