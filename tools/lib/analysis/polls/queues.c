@@ -16,6 +16,8 @@ struct queue {
 		struct poll_thread thread;
 	} key;
 	struct moment first;	/* its first event */
+	s64 latest;		/* the time of its latest */
+	s64 unknown_before;	/* its events before this, if it had any, are forgotten */
 	u64 spans, polls;
 	s64 wasted, longest;	/* longest is -1 until a span has had events of its own */
 	u64 short_spans;	/* the part of those that came in totals */
@@ -40,12 +42,15 @@ struct queues {
 	bool any_program;
 	u64 missed;
 	struct moment first_missed;
+	s64 last_missed;
+	s64 forgotten_before;
 };
 
 static void init(struct analysis *an)
 {
 	an->queues = xcalloc(1, sizeof(*an->queues));
 	an->queues->queues = TABLE_OF(struct queue);
+	an->queues->forgotten_before = -__LONG_LONG_MAX__;
 }
 
 static void release(struct analysis *an)
@@ -71,6 +76,7 @@ static struct queue *queue_of(struct analysis *an, const struct item *item, cons
 	queue = table_get(&an->queues->queues, &key, &added);
 	if (added) {
 		queue->first = an->now;
+		queue->unknown_before = an->queues->forgotten_before;
 		queue->from = item->time;
 		queue->until = -__LONG_LONG_MAX__;
 		queue->longest = -1;
@@ -127,6 +133,7 @@ static void count(struct queue *queue, const struct item *item, const struct pol
 	s64 end = time_sub(item->time, time_of_count(note->lag_ns));
 	s64 start = time_sub(end, time_of_count(note->length_ns));
 
+	queue->latest = item->time;
 	queue->spans += note->spans;
 	queue->polls += note->polls;
 	queue->wasted = time_add(queue->wasted, time_of_count(note->wasted_ns));
@@ -142,6 +149,7 @@ static void add_overflow(struct analysis *an, const struct ft_poll_overflow_rec 
 {
 	if (!an->queues->missed)
 		an->queues->first_missed = an->now;
+	an->queues->last_missed = an->now.time;
 	an->queues->missed += rec->missed;
 }
 
@@ -188,39 +196,47 @@ static struct words as_thread(const struct poll_thread *thread)
 static s64 whole_time(const struct analysis *an, const struct queue *queue)
 {
 	const struct extent *extent = extent_of(an, queue->key.source, queue->first.time);
+	s64 start = extent->first > queue->unknown_before ? extent->first : queue->unknown_before;
 
 	if (is_a_programs(queue))
 		return time_sub(queue->stopped ? queue->until : extent->last, queue->from);
-	return time_sub(extent->last, queue->from < extent->first ? queue->from : extent->first);
+	return time_sub(extent->last, queue->from < start ? queue->from : start);
 }
 
 static void judge(struct analysis *an, struct queue *queue)
 {
 	s64 open = open_time(an, queue);
+	struct finding *finding;
 
 	queue->whole = whole_time(an, queue);
 	queue->total = time_add(queue->wasted, open > 0 ? open : 0);
 	queue->share = queue->whole > 0 ? fmin(1, (double)queue->total / queue->whole) : 0;
-	if (queue->share >= SHARE_NOTED)
-		add_finding(an, SEVERITY_NOTE, "wasted-polls", &queue->first,
-			    "%s queue %u: polled in vain%s for %.0f%% of the time%s",
-			    as_queue_device(queue).text, queue->key.number,
-			    is_a_programs(queue) ? words(" by %s", as_thread(&queue->key.thread).text).text : "",
-			    100 * queue->share,
-			    open > 0 ? words(", and still so after %s when the trace ended",
-					     as_time(open).text).text : "");
+	if (queue->share < SHARE_NOTED)
+		return;
+	finding = add_finding(an, SEVERITY_NOTE, "wasted-polls", &queue->first,
+			      "%s queue %u: polled in vain%s for %.0f%% of the time%s",
+			      as_queue_device(queue).text, queue->key.number,
+			      is_a_programs(queue) ? words(" by %s", as_thread(&queue->key.thread).text).text : "",
+			      100 * queue->share,
+			      open > 0 ? words(", and still so after %s when the trace ended",
+					       as_time(open).text).text : "");
+	finding->last = queue->latest;
+	finding->size = queue->total;
 }
 
 static void conclude(struct analysis *an)
 {
+	struct finding *finding;
 	struct queue *queue;
 
 	for_each_entry(queue, &an->queues->queues)
 		judge(an, queue);
-	if (an->queues->missed)
-		add_finding(an, SEVERITY_WARNING, "polls-missed", &an->queues->first_missed,
-			    "%s went unseen, with too many queues to follow: wasted time is understated",
-			    as_count(an->queues->missed, "poll").text);
+	if (!an->queues->missed)
+		return;
+	finding = add_finding(an, SEVERITY_WARNING, "polls-missed", &an->queues->first_missed,
+			      "%s went unseen, with too many queues to follow: wasted time is understated",
+			      as_count(an->queues->missed, "poll").text);
+	finding->last = an->queues->last_missed;
 }
 
 static int worst_first(const void *left, const void *right)
@@ -285,6 +301,23 @@ static void finish(struct analysis *an)
 	}
 }
 
+/* A queue in a long span has no events, and is not over. */
+static bool is_over(void *entry, void *context)
+{
+	const struct analysis *an = context;
+	const struct queue *queue = entry;
+
+	return queue->latest < an->queues->forgotten_before && open_time(an, queue) < 0;
+}
+
+static void forget(struct analysis *an, s64 before)
+{
+	an->queues->forgotten_before = before;
+	table_remove_if(&an->queues->queues, is_over, an);
+	if (an->queues->last_missed < before)
+		an->queues->missed = 0;
+}
+
 const struct family queue_family = {
 	.kinds = KIND_BIT(FT_KIND_POLL_BEGIN) | KIND_BIT(FT_KIND_POLL_END) |
 		 KIND_BIT(FT_KIND_POLL_TOTAL) | KIND_BIT(FT_KIND_POLL_OVERFLOW),
@@ -294,4 +327,5 @@ const struct family queue_family = {
 	.conclude = conclude,
 	.table = put_table,
 	.finish = finish,
+	.forget = forget,
 };
