@@ -15,9 +15,9 @@ MASK_BITS = dict(state=0, path=7, mtu=8, timeout=9, retry_cnt=10, rnr_retry=11, 
 class Host:
     """Host N has the address 192.0.2.N or the LID N, and the process appN. Events are 1 ms apart."""
 
-    def __init__(self, number, infiniband=False, clock=1000 * SECOND):
+    def __init__(self, number, infiniband=False, clock=1000 * SECOND, network=(192, 0, 2)):
         self.number, self.infiniband, self.time = number, infiniband, clock
-        self.gid = bytes(10) + bytes([0xff, 0xff, 192, 0, 2, number])
+        self.gid = bytes(10) + bytes([0xff, 0xff, *network, number])
         self.markers = []
 
     def wait(self, ns):

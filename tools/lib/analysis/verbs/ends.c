@@ -242,24 +242,24 @@ static void report_dispute(struct analysis *an, const struct tally *tally)
 
 	switch (tally->key.detail[0]) {
 	case OVER_QPN:
-		add_finding(an, SEVERITY_ERROR, "qpn-mismatch", &tally->at,
-			    "%s is connected to %s, but that is connected to qp 0x%06x, so its answers go astray%s",
-			    ours.text, theirs.text, peer->is.dest_qpn, others.text);
+		tally_report(an, tally, SEVERITY_ERROR, "qpn-mismatch",
+			     "%s is connected to %s, but that is connected to qp 0x%06x, so its answers go astray%s",
+			     ours.text, theirs.text, peer->is.dest_qpn, others.text);
 		break;
 	case OVER_PSN:
-		add_finding(an, SEVERITY_ERROR, "psn-mismatch", &tally->at,
-			    "%s starts sending at PSN 0x%06x, but its peer %s expects PSN 0x%06x, and will refuse or ignore its requests%s",
-			    ours.text, qp->is.sq_psn, theirs.text, peer->is.rq_psn, others.text);
+		tally_report(an, tally, SEVERITY_ERROR, "psn-mismatch",
+			     "%s starts sending at PSN 0x%06x, but its peer %s expects PSN 0x%06x, and will refuse or ignore its requests%s",
+			     ours.text, qp->is.sq_psn, theirs.text, peer->is.rq_psn, others.text);
 		break;
 	case OVER_MTU:
-		add_finding(an, SEVERITY_ERROR, "mtu-mismatch", &tally->at,
-			    "%s has a path MTU of %u, but its peer %s has %u, so longer messages will fail%s",
-			    ours.text, qp_mtu(qp), theirs.text, qp_mtu(peer), others.text);
+		tally_report(an, tally, SEVERITY_ERROR, "mtu-mismatch",
+			     "%s has a path MTU of %u, but its peer %s has %u, so longer messages will fail%s",
+			     ours.text, qp_mtu(qp), theirs.text, qp_mtu(peer), others.text);
 		break;
 	default:
-		add_finding(an, SEVERITY_ERROR, "gid-type-mismatch", &tally->at,
-			    "%s uses RoCE v2 (GID index %u), but its peer %s uses RoCE v1 (GID index %u)%s",
-			    ours.text, qp->is.sgid_index, theirs.text, peer->is.sgid_index, others.text);
+		tally_report(an, tally, SEVERITY_ERROR, "gid-type-mismatch",
+			     "%s uses RoCE v2 (GID index %u), but its peer %s uses RoCE v1 (GID index %u)%s",
+			     ours.text, qp->is.sgid_index, theirs.text, peer->is.sgid_index, others.text);
 	}
 }
 

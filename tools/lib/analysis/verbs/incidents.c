@@ -18,6 +18,7 @@ struct incident {
 		u64 code;		/* an errno, an event's type or a status; 0 for a creation */
 	} key;
 	struct moment at;
+	s64 last;
 	u64 count;
 	bool overcome;			/* after the last failed creation, one succeeded */
 	union {				/* the latest creation, or the largest registration */
@@ -31,6 +32,16 @@ void incidents_init(struct verbs *verbs)
 	verbs->incidents = TABLE_OF(struct incident);
 }
 
+static bool is_older(void *incident, void *before)
+{
+	return ((struct incident *)incident)->last < *(s64 *)before;
+}
+
+void incidents_forget(struct verbs *verbs, s64 before)
+{
+	table_remove_if(&verbs->incidents, is_older, &before);
+}
+
 static struct incident *add_incident(struct analysis *an, const struct item *item,
 				     const struct ft_verbs_owner *owner, enum incident_sort sort,
 				     u32 code)
@@ -40,6 +51,7 @@ static struct incident *add_incident(struct analysis *an, const struct item *ite
 
 	if (!incident->count++)
 		incident->at = an->now;
+	incident->last = item->time;
 	return incident;
 }
 
@@ -109,7 +121,7 @@ static struct words as_caller(const struct incident *incident)
 	return words("%s: %s", as_verbs_device(device).text, as_owner(&incident->key.owner).text);
 }
 
-static void report_creation(struct analysis *an, const struct incident *incident)
+static struct finding *report_creation(struct analysis *an, const struct incident *incident)
 {
 	const struct ft_qp_create_rec *rec = &incident->creation;
 	const char *cause = "";
@@ -120,12 +132,12 @@ static void report_creation(struct analysis *an, const struct incident *incident
 		cause = "; compare the sizes with ibv_devinfo -v";
 	else if (rec->err == ENOMEM && rec->pid)
 		cause = "; its queues may count against the locked-memory limit (ulimit -l)";
-	add_finding(an, incident->overcome || is_unsupported(rec->err) ? SEVERITY_NOTE : SEVERITY_ERROR,
-		    "qp-create-failed", &incident->at,
-		    "%s could not create a QP of type %s for %u sends of %u pieces, %u receives of %u pieces and %u bytes inline: %s%s%s",
-		    as_caller(incident).text, as_name(&ft_qp_type_names, NULL, rec->qp_type).text,
-		    rec->max_send_wr, rec->max_send_sge, rec->max_recv_wr, rec->max_recv_sge,
-		    rec->max_inline_data, as_errno(rec->err).text, as_repeats(incident).text, cause);
+	return add_finding(an, incident->overcome || is_unsupported(rec->err) ? SEVERITY_NOTE : SEVERITY_ERROR,
+			   "qp-create-failed", &incident->at,
+			   "%s could not create a QP of type %s for %u sends of %u pieces, %u receives of %u pieces and %u bytes inline: %s%s%s",
+			   as_caller(incident).text, as_name(&ft_qp_type_names, NULL, rec->qp_type).text,
+			   rec->max_send_wr, rec->max_send_sge, rec->max_recv_wr, rec->max_recv_sge,
+			   rec->max_inline_data, as_errno(rec->err).text, as_repeats(incident).text, cause);
 }
 
 static struct words as_registration_cause(const struct ft_mr_failed_rec *rec)
@@ -138,16 +150,16 @@ static struct words as_registration_cause(const struct ft_mr_failed_rec *rec)
 	return words("%s", "");
 }
 
-static void report_registration(struct analysis *an, const struct incident *incident)
+static struct finding *report_registration(struct analysis *an, const struct incident *incident)
 {
 	const struct ft_mr_failed_rec *rec = &incident->registration;
 	bool asking = !rec->size || is_unsupported(rec->err);
 
-	add_finding(an, asking ? SEVERITY_NOTE : SEVERITY_ERROR, "mr-failed", &incident->at,
-		    "%s could not register %s of %s: %s%s%s", as_caller(incident).text,
-		    as_bytes(rec->size).text, rec->dmabuf ? "a dma-buf" : "memory",
-		    as_errno(rec->err).text, as_repeats(incident).text,
-		    as_registration_cause(rec).text);
+	return add_finding(an, asking ? SEVERITY_NOTE : SEVERITY_ERROR, "mr-failed", &incident->at,
+			   "%s could not register %s of %s: %s%s%s", as_caller(incident).text,
+			   as_bytes(rec->size).text, rec->dmabuf ? "a dma-buf" : "memory",
+			   as_errno(rec->err).text, as_repeats(incident).text,
+			   as_registration_cause(rec).text);
 }
 
 static enum severity severity_of_event(u32 type)
@@ -166,34 +178,38 @@ static enum severity severity_of_event(u32 type)
 	}
 }
 
-static void report_event(struct analysis *an, const struct incident *incident)
+static struct finding *report_event(struct analysis *an, const struct incident *incident)
 {
 	const struct ft_verbs_owner *owner = &incident->key.owner;
 	bool owned = owner->pid || owner->module[0];
 
-	add_finding(an, severity_of_event(incident->key.code), "device-event", &incident->at,
-		    "%s raised %s%s%s%s", as_verbs_device(incident->key.device).text,
-		    as_async_event(incident->key.code).text, owned ? " for " : "",
-		    owned ? as_owner(owner).text : "", as_repeats(incident).text);
+	return add_finding(an, severity_of_event(incident->key.code), "device-event", &incident->at,
+			   "%s raised %s%s%s%s", as_verbs_device(incident->key.device).text,
+			   as_async_event(incident->key.code).text, owned ? " for " : "",
+			   owned ? as_owner(owner).text : "", as_repeats(incident).text);
 }
 
-static void report_completion(struct analysis *an, const struct incident *incident)
+static struct finding *report_completion(struct analysis *an, const struct incident *incident)
 {
-	add_finding(an, SEVERITY_ERROR, "completion-error", &incident->at,
-		    "%s: work on a QP that is not known failed with %s%s",
-		    as_verbs_device(incident->key.device).text, as_status(incident->key.code).text,
-		    as_repeats(incident).text);
+	return add_finding(an, SEVERITY_ERROR, "completion-error", &incident->at,
+			   "%s: work on a QP that is not known failed with %s%s",
+			   as_verbs_device(incident->key.device).text, as_status(incident->key.code).text,
+			   as_repeats(incident).text);
 }
 
 void incidents_conclude(struct analysis *an)
 {
-	static void (*const report[])(struct analysis *, const struct incident *) = {
+	static struct finding *(*const report[])(struct analysis *, const struct incident *) = {
 		[CREATION] = report_creation, [REGISTRATION] = report_registration,
 		[PAST_LIMIT] = report_registration, [EVENT] = report_event,
 		[COMPLETION] = report_completion,
 	};
 	const struct incident *incident;
 
-	for_each_entry(incident, &an->verbs->incidents)
-		report[incident->key.sort](an, incident);
+	for_each_entry(incident, &an->verbs->incidents) {
+		struct finding *finding = report[incident->key.sort](an, incident);
+
+		finding->last = incident->last;
+		finding->size = incident->count;
+	}
 }

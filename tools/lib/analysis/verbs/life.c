@@ -31,6 +31,29 @@ void life_free(struct verbs *verbs)
 	table_free(&verbs->numbers);
 }
 
+/* Of a QP that only an error has shown, no end may ever be seen. */
+static bool release_if_over(void *entry, void *before)
+{
+	struct qp *qp = entry;
+
+	qp->peer = NULL;
+	if (qp->last >= *(s64 *)before || (qp->end == QP_ALIVE && qp->watched))
+		return false;
+	free(qp->refusal);
+	return true;
+}
+
+static bool is_unused(void *number, void *qps)
+{
+	return !table_find(qps, &((struct number *)number)->latest);
+}
+
+void life_forget(struct verbs *verbs, s64 before)
+{
+	table_remove_if(&verbs->qps, release_if_over, &before);
+	table_remove_if(&verbs->numbers, is_unused, &verbs->qps);
+}
+
 static struct number *number_of(struct analysis *an, const struct verbs_device *device,
 				const struct ft_qp_id *id)
 {
@@ -49,6 +72,7 @@ static struct qp *find_qp(struct analysis *an, const struct item *item, const st
 static void learn(struct analysis *an, struct qp *qp, const struct ft_qp_id *id,
 		  const struct ft_verbs_owner *owner)
 {
+	qp->last = an->now.time;
 	qp->is.qp_type = id->qp_type ?: qp->is.qp_type;
 	if (id->port && id->port != qp->is.port)
 		qp_joins_port(an, qp, id->port);
@@ -142,6 +166,8 @@ static void note_change(struct analysis *an, struct qp *qp, const struct ft_qp_m
 		qp->stopped = true;
 	}
 	copy_attributes(&qp->is, call);
+	if (call->mask & (FT_QP_DEST_QPN | FT_QP_TIMEOUT))
+		qp_declare(an, qp, call->mask & FT_QP_DEST_QPN);
 	if (asks_for(call, FT_QPS_RESET))
 		end_qp(an, qp, QP_RESET);
 }
@@ -161,6 +187,7 @@ static void note_existing(struct analysis *an, const struct item *item)
 		listed.mask &= ~FT_QP_DEST_QPN;
 	qp->stopped |= asks_for(&listed, FT_QPS_ERR);
 	copy_attributes(&qp->is, &listed);
+	qp_declare(an, qp, false);
 }
 
 void qp_modified(struct analysis *an, const struct item *item)

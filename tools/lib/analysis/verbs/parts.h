@@ -30,10 +30,12 @@ struct verbs_port {
 	} key;
 	bool down;
 	u32 downs;			/* how often it went down */
+	u32 downs_forgotten;		/* what follows is about the others */
 	struct moment first_down, last_down;
 	s64 time_down;			/* of the outages that are over */
 	u32 changes;			/* 1 << enum ft_async_type, for each other event seen */
 	struct moment first_change;
+	s64 last;			/* the time of its latest event */
 	/* As of the last conclusion: its QPs that lived through an outage. */
 	struct port_users {
 		u64 qps, failed;	/* failed: the work requests of those QPs */
@@ -66,6 +68,7 @@ struct qp {
 	bool watched;			/* its state has been known since first */
 	u32 epoch;			/* when it was first seen */
 	struct moment first;
+	s64 last;			/* the time of its latest event */
 
 	struct refusal *refusal;	/* or NULL */
 	struct qp_error error;
@@ -88,6 +91,7 @@ struct qp {
 struct verbs {
 	struct table devices, ports, qps, incidents;
 	struct table numbers;		/* from a QP's number to its latest struct qp */
+	struct table process_names;
 	u64 qps_seen;
 };
 
@@ -97,6 +101,7 @@ const struct verbs_device *verbs_device_of(struct analysis *an, const struct ite
 /* life.c: each takes one event about a QP. */
 void life_init(struct verbs *verbs);
 void life_free(struct verbs *verbs);
+void life_forget(struct verbs *verbs, s64 before);
 void qp_created(struct analysis *an, const struct item *item);
 void qp_modified(struct analysis *an, const struct item *item);
 void qp_destroyed(struct analysis *an, const struct item *item);
@@ -113,6 +118,12 @@ static inline bool qp_has(const struct qp *qp, u32 mask)
 static inline bool qp_is_connected(const struct qp *qp)
 {
 	return qp_has(qp, FT_QP_DEST_QPN);
+}
+
+/* Its attributes; but if it failed to connect, those that it asked for. */
+static inline const struct ft_qp_modify_rec *qp_path(const struct qp *qp)
+{
+	return !qp_is_connected(qp) && qp->refusal ? &qp->refusal->call : &qp->is;
 }
 
 /* Whether two times can be compared: they are of one file, or both are times of day. */
@@ -142,6 +153,7 @@ s64 qp_timeout(const struct qp *qp);
 void ports_init(struct verbs *verbs);
 void port_had_event(struct analysis *an, const struct item *item);
 void ports_conclude(struct analysis *an);
+void ports_forget(struct verbs *verbs, s64 before);
 /* Puts @qp on the port of that number. */
 void qp_joins_port(struct analysis *an, struct qp *qp, u32 number);
 /* Whether the QP's port was down at some time in its life. */
@@ -155,6 +167,12 @@ void registration_failed(struct analysis *an, const struct item *item);
 void device_had_event(struct analysis *an, const struct item *item);
 void unknown_work_failed(struct analysis *an, const struct item *item);
 void incidents_conclude(struct analysis *an);
+void incidents_forget(struct verbs *verbs, s64 before);
+
+/* connections.c */
+void connections_init(struct verbs *verbs);
+/* Tells the flows what is now known of @qp. @just_connected: its packets are a new connection's. */
+void qp_declare(struct analysis *an, const struct qp *qp, bool just_connected);
 
 /* ends.c sets each QP's peer, which verdicts.c and table.c then use. */
 void ends_conclude(struct analysis *an);
@@ -171,6 +189,7 @@ struct tally {
 	} key;
 	const struct qp *first;
 	struct moment at;		/* of the first */
+	s64 last;			/* when the latest showed the fault */
 	u64 qps, sum;
 };
 
@@ -179,6 +198,9 @@ void tally_add(struct table *tallies, const struct tally_key *key, const struct 
 	       const struct moment *at, u64 amount);
 /* The key for QPs of the same device and owner as @qp, and with the same details. */
 struct tally_key tally_key_of(const struct qp *qp, u32 detail, u32 more_detail);
+/* Adds the finding for the QPs of @tally. */
+void tally_report(struct analysis *an, const struct tally *tally, enum severity level,
+		  const char *kind, const char *format, ...) __attribute__((format(printf, 5, 6)));
 /* "; likewise 3 more QPs", or nothing if there is one. */
 struct words as_others(const struct tally *tally);
 

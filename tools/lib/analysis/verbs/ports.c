@@ -16,12 +16,13 @@ void port_had_event(struct analysis *an, const struct item *item)
 	struct verbs_port_key key = { verbs_device_of(an, item), rec->port };
 	struct verbs_port *port = table_get(&an->verbs->ports, &key, NULL);
 
+	port->last = item->time;
 	if (rec->event_type == FT_ASYNC_PORT_ERR) {
 		if (port->down)
 			return;
 		port->down = true;
 		port->last_down = an->now;
-		if (!port->downs++)
+		if (port->downs++ == port->downs_forgotten)
 			port->first_down = an->now;
 	} else if (rec->event_type == FT_ASYNC_PORT_ACTIVE) {
 		if (port->down)
@@ -33,6 +34,24 @@ void port_had_event(struct analysis *an, const struct item *item)
 			port->first_change = an->now;
 		port->changes |= 1U << rec->event_type;
 	}
+}
+
+void ports_forget(struct verbs *verbs, s64 before)
+{
+	struct verbs_port *port;
+
+	for_each_entry(port, &verbs->ports) {
+		if (port->down || port->last >= before)
+			continue;
+		port->downs_forgotten = port->downs;
+		port->time_down = 0;
+		port->changes = 0;
+	}
+}
+
+static u32 outages(const struct verbs_port *port)
+{
+	return port->downs - port->downs_forgotten;
 }
 
 void qp_joins_port(struct analysis *an, struct qp *qp, u32 number)
@@ -85,8 +104,8 @@ static struct words as_outages(const struct analysis *an, const struct verbs_por
 {
 	s64 open = port->down ? age_of(an, port->last_down.source, port->last_down.time) : 0;
 
-	if (port->downs > 1)
-		return words("flaps: it went down %s in %s, for %s in all%s", as_times(port->downs).text,
+	if (outages(port) > 1)
+		return words("flaps: it went down %s in %s, for %s in all%s", as_times(outages(port)).text,
 			     as_time(time_sub(port->last_down.time, port->first_down.time)).text,
 			     as_time(time_add(port->time_down, open)).text,
 			     port->down ? ", and was down when the trace ended" : "");
@@ -100,12 +119,16 @@ static void report_outages(struct analysis *an, const struct verbs_port *port)
 {
 	const struct port_users *users = &port->users;
 	bool harmed = users->failed || (port->down && users->qps);
+	struct words failures = words("; %s failed", as_count(users->failed, "work request").text);
+	struct finding *finding;
 
-	add_finding(an, harmed ? SEVERITY_ERROR : SEVERITY_WARNING,
-		    port->downs > 1 ? "port-flap" : "port-down", &port->first_down,
-		    "%s port %llu %s; %s%s", as_verbs_device(port->key.device).text, port->key.number,
-		    as_outages(an, port).text, as_users(users).text,
-		    users->failed ? words("; %s failed", as_count(users->failed, "work request").text).text : "");
+	finding = add_finding(an, harmed ? SEVERITY_ERROR : SEVERITY_WARNING,
+			      outages(port) > 1 ? "port-flap" : "port-down", &port->first_down,
+			      "%s port %llu %s; %s%s", as_verbs_device(port->key.device).text,
+			      port->key.number, as_outages(an, port).text, as_users(users).text,
+			      users->failed ? failures.text : "");
+	finding->last = port->last_down.time;
+	finding->size = outages(port);
 }
 
 static void report_changes(struct analysis *an, const struct verbs_port *port)
@@ -133,7 +156,7 @@ void ports_conclude(struct analysis *an)
 		if (qp->is.qpn > 1 && qp_met_outage(qp))
 			count_user(&qp->port->users, qp);
 	for_each_entry(port, &an->verbs->ports) {
-		if (port->downs)
+		if (outages(port))
 			report_outages(an, port);
 		if (port->changes)
 			report_changes(an, port);

@@ -40,9 +40,7 @@ static void put_count_if(struct sheet *sheet, const char *key, const char *headi
 
 static void put_ends(struct analysis *an, struct sheet *sheet, const struct qp *qp)
 {
-	/* After a transition that failed, the path that was asked for is all that there is. */
-	const struct ft_qp_modify_rec *path = !qp_is_connected(qp) && qp->refusal ?
-					      &qp->refusal->call : &qp->is;
+	const struct ft_qp_modify_rec *path = qp_path(qp);
 	struct endpoint near = path_source(path), far = path_destination(path);
 
 	/* Only its peer knows a QP's LID. */

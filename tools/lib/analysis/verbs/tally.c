@@ -16,11 +16,48 @@ void tally_add(struct table *tallies, const struct tally_key *key, const struct 
 {
 	struct tally *tally = table_get(tallies, key, NULL);
 
+	if (!tally->qps || at->time > tally->last)
+		tally->last = at->time;
 	if (!tally->qps++ || at->item < tally->at.item) {
 		tally->first = qp;
 		tally->at = *at;
 	}
 	tally->sum += amount;
+}
+
+/* It does not change when the first of the QPs is forgotten. */
+static u64 identity_of(const struct tally_key *key)
+{
+	const struct verbs_device *device = key->device;
+	struct tally_key rest = *key;
+
+	rest.device = NULL;
+	return (u64)(hash_words(device->key.name, FT_DEV_MAX) + device->key.source->index) << 32 |
+	       hash_words(&rest, sizeof(rest));
+}
+
+void tally_report(struct analysis *an, const struct tally *tally, enum severity level,
+		  const char *kind, const char *format, ...)
+{
+	const struct ft_qp_modify_rec *path = qp_path(tally->first);
+	struct endpoint near = path_source(path), far = path_destination(path);
+	struct finding *finding;
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	text = xvasprintf(format, args);
+	va_end(args);
+	finding = add_finding(an, level, kind, &tally->at, "%s", text);
+	free(text);
+	finding->id = identity_of(&tally->key);
+	finding->last = tally->last;
+	finding->size = tally->qps;
+	finding->subjects = tally->qps;
+	finding->src = peer_name(an, &near);
+	finding->dst = peer_name(an, &far);
+	finding->src_qpn = path->qpn;
+	finding->qpn = path->dest_qpn;
 }
 
 struct words as_others(const struct tally *tally)

@@ -9,6 +9,7 @@ static void init(struct analysis *an)
 	life_init(an->verbs);
 	ports_init(an->verbs);
 	incidents_init(an->verbs);
+	connections_init(an->verbs);
 }
 
 static void release(struct analysis *an)
@@ -17,6 +18,7 @@ static void release(struct analysis *an)
 	table_free(&an->verbs->devices);
 	table_free(&an->verbs->ports);
 	table_free(&an->verbs->incidents);
+	table_free(&an->verbs->process_names);
 	free(an->verbs);
 }
 
@@ -93,6 +95,13 @@ static void conclude(struct analysis *an)
 	incidents_conclude(an);
 }
 
+static void forget(struct analysis *an, s64 before)
+{
+	life_forget(an->verbs, before);
+	ports_forget(an->verbs, before);
+	incidents_forget(an->verbs, before);
+}
+
 const struct family verbs_family = {
 	.kinds = KIND_BIT(FT_KIND_QP_CREATE) | KIND_BIT(FT_KIND_QP_MODIFY) |
 		 KIND_BIT(FT_KIND_QP_DESTROY) | KIND_BIT(FT_KIND_ASYNC_EVENT) |
@@ -102,4 +111,5 @@ const struct family verbs_family = {
 	.add = add,
 	.conclude = conclude,
 	.table = qps_table,
+	.forget = forget,
 };

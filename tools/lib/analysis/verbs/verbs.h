@@ -5,6 +5,7 @@
  *
  *	life.c		follows each QP through its events
  *	ends.c		finds each QP's other end, and where the two disagree
+ *	connections.c	ties QPs to the flows of their packets
  *	verdicts.c	the findings about single QPs
  *	ports.c		ports that go down or change
  *	incidents.c	failures that belong to no QP

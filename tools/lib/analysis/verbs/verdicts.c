@@ -67,11 +67,11 @@ static void report_refusal(struct analysis *an, const struct tally *tally)
 		if (call->state == FT_QPS_ERR)
 			level = SEVERITY_NOTE;
 	}
-	add_finding(an, level, "qp-modify-failed", &tally->at, "%s: %s failed with %s after %s%s%s%s%s",
-		    as_qp(tally->first).text, change.text, as_errno(call->err).text,
-		    as_time(time_of_count(call->duration_ns)).text, as_refusal_cause(call).text,
-		    refusal->attempts > 1 ? words("; it failed %u times", refusal->attempts).text : "",
-		    refusal->overcome ? "; a later attempt succeeded" : "", as_others(tally).text);
+	tally_report(an, tally, level, "qp-modify-failed", "%s: %s failed with %s after %s%s%s%s%s",
+		     as_qp(tally->first).text, change.text, as_errno(call->err).text,
+		     as_time(time_of_count(call->duration_ns)).text, as_refusal_cause(call).text,
+		     refusal->attempts > 1 ? words("; it failed %u times", refusal->attempts).text : "",
+		     refusal->overcome ? "; a later attempt succeeded" : "", as_others(tally).text);
 }
 
 static void pick_error(struct table *tallies, const struct qp *qp)
@@ -113,16 +113,16 @@ static void report_error(struct analysis *an, const struct tally *tally)
 	if (tally->sum)
 		flushes = words("; %s flushed after it", as_count(tally->sum, "work request").text);
 	if (error->sort == ERROR_EVENT)
-		add_finding(an, SEVERITY_ERROR, "qp-event", &tally->at, "%s: the adapter raised %s%s%s",
-			    as_connection(qp).text, as_async_event(error->code).text,
-			    as_others(tally).text, flushes.text);
+		tally_report(an, tally, SEVERITY_ERROR, "qp-event", "%s: the adapter raised %s%s%s",
+			     as_connection(qp).text, as_async_event(error->code).text,
+			     as_others(tally).text, flushes.text);
 	else
-		add_finding(an, SEVERITY_ERROR, "completion-error", &tally->at,
-			    "%s: work failed with %s%s%s%s%s", as_connection(qp).text,
-			    as_status(error->code).text,
-			    error->vendor_err ? words(", vendor syndrome %#x", error->vendor_err).text : "",
-			    error->code == FT_WC_RETRY_EXC_ERR ? as_silence_cause(qp).text : "",
-			    as_others(tally).text, flushes.text);
+		tally_report(an, tally, SEVERITY_ERROR, "completion-error",
+			     "%s: work failed with %s%s%s%s%s", as_connection(qp).text,
+			     as_status(error->code).text,
+			     error->vendor_err ? words(", vendor syndrome %#x", error->vendor_err).text : "",
+			     error->code == FT_WC_RETRY_EXC_ERR ? as_silence_cause(qp).text : "",
+			     as_others(tally).text, flushes.text);
 }
 
 /* Every orderly disconnection flushes work, so the next two say when flushes alone are a fault. */
@@ -156,11 +156,11 @@ static void pick_flush_unasked(struct table *tallies, const struct qp *qp)
 
 static void report_flush(struct analysis *an, const struct tally *tally)
 {
-	add_finding(an, SEVERITY_WARNING, "qp-flushed", &tally->at, "%s: %s%s; %s failed with WR_FLUSH_ERR",
-		    as_connection(tally->first).text,
-		    qp_met_outage(tally->first) ? "it entered the error state after its port went down" :
-		    "it entered the error state unasked, and the cause is not in the trace",
-		    as_others(tally).text, as_count(tally->sum, "work request").text);
+	tally_report(an, tally, SEVERITY_WARNING, "qp-flushed", "%s: %s%s; %s failed with WR_FLUSH_ERR",
+		     as_connection(tally->first).text,
+		     qp_met_outage(tally->first) ? "it entered the error state after its port went down" :
+		     "it entered the error state unasked, and the cause is not in the trace",
+		     as_others(tally).text, as_count(tally->sum, "work request").text);
 }
 
 /*
@@ -187,14 +187,14 @@ static void report_death(struct analysis *an, const struct tally *tally)
 	/* Ctrl-C is somebody's wish, and a program that exits can say why itself. */
 	bool sudden = qp->signal && qp->signal != SIGINT;
 
-	add_finding(an, sudden ? SEVERITY_ERROR : SEVERITY_WARNING,
-		    qp->signal ? "process-killed" : "process-failed", &tally->at,
-		    "%s %s with %s on %s%s qp 0x%06x to %s; a peer that goes on sending will get RETRY_EXC_ERR",
-		    as_owner(FT_OWNER_OF(&qp->is)).text,
-		    (qp->signal ? words("was killed by %s", as_signal(qp->signal).text) :
+	tally_report(an, tally, sudden ? SEVERITY_ERROR : SEVERITY_WARNING,
+		     qp->signal ? "process-killed" : "process-failed",
+		     "%s %s with %s on %s%s qp 0x%06x to %s; a peer that goes on sending will get RETRY_EXC_ERR",
+		     as_owner(FT_OWNER_OF(&qp->is)).text,
+		     (qp->signal ? words("was killed by %s", as_signal(qp->signal).text) :
 				  words("exited with status %u", qp->exit_status)).text,
-		    as_count(tally->qps, "connected QP").text, as_verbs_device(qp->device).text,
-		    tally->qps > 1 ? ", such as" : ":", qp->is.qpn, as_far_end(qp).text);
+		     as_count(tally->qps, "connected QP").text, as_verbs_device(qp->device).text,
+		     tally->qps > 1 ? ", such as" : ":", qp->is.qpn, as_far_end(qp).text);
 }
 
 static const struct verdict {
