@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
 # Programs that show tests what the analysis gives to others than the summary.
 
-TEST_TOOLS += $(O)/ask-often
+ASKERS := $(O)/ask-often $(O)/forgetful
+TEST_TOOLS += $(ASKERS)
 
 $(O)/obj/tools/testing/analysis/%.o: FT_CFLAGS += $(LIBRARY_CFLAGS)
 
-$(O)/ask-often: private LDLIBS += $(LIBRARY_LIBS)
-$(O)/ask-often: $(call objects,tools/testing/analysis/ask-often.c) $(LIBCOMMAND) $(LIBRARIES)
+$(ASKERS): private LDLIBS += $(LIBRARY_LIBS)
+$(ASKERS): $(O)/%: $(O)/obj/tools/testing/analysis/%.o $(LIBCOMMAND) $(LIBRARIES)
 	$(LINK)
 
 ifdef VIEWER
