@@ -65,7 +65,8 @@ install-dkms-source: SOURCE = $(DESTDIR)$(DKMS_SOURCE)
 install-dkms-source:
 	find Kbuild include core hfi_trace mad_decode oa_reason verbs_trace \
 		\( -name Kbuild -o -name '*.[ch]' \) -exec install -D -m 644 {} "$(SOURCE)/{}" \;
-	install -D -t "$(SOURCE)/scripts" scripts/*
+	install -D -m 644 -t "$(SOURCE)/scripts" $(wildcard scripts/*.*)
+	install -t "$(SOURCE)/scripts" $(filter-out $(wildcard scripts/*.*),$(wildcard scripts/*))
 	install packaging/keep-symvers "$(SOURCE)"
 	sed 's/@VERSION@/$(VERSION)/' packaging/dkms.conf >"$(SOURCE)/dkms.conf"
 
