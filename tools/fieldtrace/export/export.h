@@ -5,6 +5,10 @@
 #include "tools/lib/stream/stream.h"
 #include "tools/lib/util/output.h"
 
+/* What a timeline shows of its items, which its stream must give them. */
+#define PERFETTO_VERDICTS	\
+	(VERDICT_RESENT | VERDICT_DUPLICATE | VERDICT_COPY | VERDICT_LOST | VERDICT_LATENCY)
+
 /* Each writes all of @stream. */
 void export_pcapng(struct stream *stream, struct output *out);
 void export_perfetto(struct stream *stream, struct output *out);

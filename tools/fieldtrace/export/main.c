@@ -74,7 +74,7 @@ int export_main(int argc, char **argv)
 	if (is_standard(path) && isatty(STDOUT_FILENO))
 		usage_error("name the file to write, as in '-o trace.pcapng' or '-o trace.json'");
 
-	stream = judged_stream_open(&selection);
+	stream = stream_open_with_verdicts(&selection, format == PERFETTO ? PERFETTO_VERDICTS : 0);
 	command_output_open(&out, path, &selection);
 	command_follow(stream, &out);
 	if (stream_any_opened(stream))

@@ -2,17 +2,18 @@
 #include "tools/lib/analysis/judge.h"
 #include "tools/lib/util/util.h"
 
-/* Those that can come after later items have been added. */
-#define LATE_VERDICTS	VERDICT_ROUND_TRIP
+/* Those that may be given only after later items have been added. */
+#define LATE_VERDICTS	\
+	(VERDICT_RESENT | VERDICT_DUPLICATE | VERDICT_COPY | VERDICT_LOST | VERDICT_ROUND_TRIP)
 
 struct stream_judge {
 	struct judge judge;
-	struct analysis *an;	/* NULL if all the marks are known already */
+	struct analysis *an;
 	u8 wanted;
-	struct event_mark *marks;	/* from @next on, those that no item has had yet */
-	size_t count, next, room;
 	struct item item;	/* the latest, with its verdicts */
-	u64 number;		/* of the next */
+	u64 number;		/* of the item that is being added */
+	struct event_mark *late;	/* from reading ahead, in the order of their items */
+	size_t count, next;
 };
 
 u8 verdict_of_mark(const struct event_mark *mark, s64 *took)
@@ -20,42 +21,59 @@ u8 verdict_of_mark(const struct event_mark *mark, s64 *took)
 	switch (mark->kind) {
 	case MARK_RESENT:
 		return VERDICT_RESENT;
+	case MARK_DUPLICATE:
+		return VERDICT_DUPLICATE;
+	case MARK_COPY:
+		return VERDICT_COPY;
+	case MARK_LOST:
+		return VERDICT_LOST;
+	case MARK_GAP:
+		return VERDICT_GAP;
+	case MARK_LATENCY:
+		*took = mark->value > *took ? mark->value : *took;
+		return VERDICT_LATENCY;
 	case MARK_ROUND_TRIP:
 		*took = mark->value;
 		return VERDICT_ROUND_TRIP;
-	default:
-		return 0;
 	}
+	return 0;
 }
 
 static void take_mark(void *context, const struct event_mark *mark)
 {
 	struct stream_judge *own = context;
-	s64 took;
 
-	if (!(verdict_of_mark(mark, &took) & own->wanted) || mark->item < own->number)
+	if (mark->item == own->number)
+		own->item.verdicts |= verdict_of_mark(mark, &own->item.took);
+}
+
+/* Only these need keeping: the others come in time when the files are read again. */
+static void take_late_mark(void *context, const struct event_mark *mark)
+{
+	struct stream_judge *own = context;
+	s64 took = 0;
+
+	if (mark->item == own->number || !(verdict_of_mark(mark, &took) & own->wanted))
 		return;
-	if (own->count == own->room) {
-		own->room = 2 * own->room + 16;
-		own->marks = xreallocarray(own->marks, own->room, sizeof(*own->marks));
-	}
-	own->marks[own->count++] = *mark;
+	own->late = xgrow(own->late, own->count, sizeof(*own->late));
+	own->late[own->count++] = *mark;
+}
+
+static void add(struct stream_judge *own, const struct item *item)
+{
+	analysis_add(own->an, item);
+	analysis_settle(own->an);
+	own->number++;
 }
 
 static const struct item *judge_item(struct judge *judge, const struct item *item)
 {
 	struct stream_judge *own = container_of(judge, struct stream_judge, judge);
 
-	if (own->an) {
-		own->count = 0;
-		own->next = 0;
-		analysis_add(own->an, item);
-		analysis_settle(own->an);
-	}
 	own->item = *item;
-	for (; own->next < own->count && own->marks[own->next].item == own->number; own->next++)
-		own->item.verdicts |= verdict_of_mark(&own->marks[own->next], &own->item.took);
-	own->number++;
+	for (; own->next < own->count && own->late[own->next].item == own->number; own->next++)
+		take_mark(own, &own->late[own->next]);
+	add(own, item);
 	return &own->item;
 }
 
@@ -63,9 +81,8 @@ static void release(struct judge *judge)
 {
 	struct stream_judge *own = container_of(judge, struct stream_judge, judge);
 
-	if (own->an)
-		analysis_free(own->an);
-	free(own->marks);
+	analysis_free(own->an);
+	free(own->late);
 	free(own);
 }
 
@@ -87,31 +104,35 @@ static void read_ahead(struct stream_judge *own, const struct selection *selecti
 	all.to.set = false;
 	stream = stream_open(&all);
 	stream_show_progress(stream);
+	own->an = analysis_new(false, &(struct listener){ .context = own, .mark = take_late_mark });
 	for (const struct item *item; (item = stream_next(stream));)
-		analysis_add(own->an, item);
+		add(own, item);
 	analysis_finish(own->an);
 	analysis_free(own->an);
-	own->an = NULL;
 	stream_close(stream);
+	own->number = 0;
 	if (own->count)
-		qsort(own->marks, own->count, sizeof(*own->marks), compare_marks_by_item);
+		qsort(own->late, own->count, sizeof(*own->late), compare_marks_by_item);
 }
 
-struct stream *judged_stream_open(const struct selection *selection)
+struct stream *stream_open_with_verdicts(const struct selection *selection, u8 verdicts)
 {
 	struct stream *stream = stream_open(selection);
+	bool twice = stream_can_read_twice(stream);
 	struct stream_judge *own;
 
-	if (!stream_verdicts(stream))
+	if (stream_verdicts(stream) & LATE_VERDICTS && !twice)
+		errx(EXIT_USAGE, "--filter: its keys may be known only from later events, so they need files and not a pipe");
+	verdicts |= stream_verdicts(stream);
+	if (!verdicts)
 		return stream;
 	own = xcalloc(1, sizeof(*own));
 	own->judge = (struct judge){ judge_item, release };
-	own->wanted = stream_verdicts(stream);
-	own->an = analysis_new(false, &(struct listener){ .context = own, .mark = take_mark });
-	if (own->wanted & LATE_VERDICTS && !stream_can_read_twice(stream))
-		errx(EXIT_USAGE, "--filter: 'rtt' is known only later, so it needs files and not a pipe");
-	if (own->wanted & LATE_VERDICTS)
+	own->wanted = verdicts;
+	/* The first packets of a second file wait to see whether it carries on from the first. */
+	if (twice && (verdicts & LATE_VERDICTS || selection->count > 1))
 		read_ahead(own, selection);
+	own->an = analysis_new(false, &(struct listener){ .context = own, .mark = take_mark });
 	stream_set_judge(stream, &own->judge);
 	return stream;
 }

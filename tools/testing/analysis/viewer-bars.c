@@ -19,7 +19,7 @@ int main(int argc, char **argv)
 			continue;
 		for (struct spot spot = { lane, 0 }; spot.index < lane->count; spot.index++)
 			printf("%s\t%s\t%lld\t%lld\n", lane->key.kind->name,
-			       tracks_at(timeline->tracks, lane->key.track)->name, spot_time(spot),
+			       timeline->rows[lane->key.track].track->name, spot_time(spot),
 			       spot_end(spot) - spot_time(spot));
 	}
 	return 0;

@@ -1,41 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* NAKs and retransmissions: symbols of a fixed size, drawn over all else. */
+/* NAKs, retransmissions and their like: symbols of a fixed size, drawn over all else. */
 #include <math.h>
 
 #include "tools/viewer/draw/draw.h"
 
-struct stamp {
-	cairo_surface_t *image;		/* NULL to draw shapes */
-	enum style style;
-	int radius;
-};
-
-/* Copying an image is many times faster than filling a shape. */
-static struct stamp stamp_open(cairo_t *cr, enum style style, int radius)
+static bool is_sent_again(enum style style)
 {
-	cairo_surface_type_t type = cairo_surface_get_type(cairo_get_target(cr));
-	struct stamp stamp = { NULL, style, radius };
-	int size = 2 * radius + 4;
-	cairo_t *on_image;
-
-	if (type == CAIRO_SURFACE_TYPE_PDF || type == CAIRO_SURFACE_TYPE_SVG)
-		return stamp;
-	stamp.image = cairo_surface_create_similar(cairo_get_target(cr), CAIRO_CONTENT_COLOR_ALPHA,
-						   size, size);
-	on_image = cairo_create(stamp.image);
-	paint_alert(on_image, style, size / 2.0, size / 2.0, radius);
-	cairo_destroy(on_image);
-	return stamp;
-}
-
-static void stamp_at(cairo_t *cr, const struct stamp *stamp, int x, int y)
-{
-	if (!stamp->image) {
-		paint_alert(cr, stamp->style, x, y, stamp->radius);
-		return;
-	}
-	cairo_set_source_surface(cr, stamp->image, x - stamp->radius - 2, y - stamp->radius - 2);
-	cairo_paint(cr);
+	return style == STYLE_RESENT || style == STYLE_DUPLICATE;
 }
 
 /* @taken has a flag for each stretch of @pitch pixels that has a symbol already. */
@@ -67,7 +38,7 @@ static void stamp_rows(struct picture *p, const struct kind *kind)
 		/* In a row with room for it, each kind has a height of its own. */
 		double shift = CLAMP(p->at.row_height / 2 - radius - 1, 0, 7);
 		int y = (int)((i + 0.5) * p->at.row_height +
-			      (kind->style == STYLE_RESENT ? shift : -shift));
+			      (is_sent_again(kind->style) ? shift : -shift));
 
 		if (y / pitch != line)
 			memset(taken, 0, p->at.width / pitch + 1);
@@ -76,7 +47,7 @@ static void stamp_rows(struct picture *p, const struct kind *kind)
 			if (lane->key.kind == kind)
 				stamp_lane(p, &stamp, lane, y, pitch, taken);
 	}
-	cairo_surface_destroy(stamp.image);
+	stamp_close(&stamp);
 	g_free(taken);
 }
 
@@ -86,8 +57,8 @@ static void stamp_strip(struct picture *p, const struct lane *lane)
 	bool *taken = g_new0(bool, p->at.width / 5 + 1);
 	int y = p->at.strip - p->at.top + STRIP_HEIGHT / 2;
 
-	stamp_lane(p, &stamp, lane, y + (stamp.style == STYLE_RESENT ? 3 : -3), 5, taken);
-	cairo_surface_destroy(stamp.image);
+	stamp_lane(p, &stamp, lane, y + (is_sent_again(stamp.style) ? 3 : -3), 5, taken);
+	stamp_close(&stamp);
 	g_free(taken);
 }
 

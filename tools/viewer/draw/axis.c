@@ -58,7 +58,7 @@ static void draw_title(struct picture *p, const struct ticks *ticks)
 		g_snprintf(title, sizeof(title), "Time (%s) from the start, at %s s",
 			   unit_name(ticks->unit), first);
 	width = pen_take(&p->pen, title, p->at.width);
-	pen_write(&p->pen, p->at.left + (p->at.width - width) / 2.0, p->at.top + p->at.height + 31,
+	pen_write(&p->pen, p->at.left + (p->at.width - width) / 2.0, p->at.bottom + 31,
 		  theme->ink);
 }
 
@@ -68,7 +68,7 @@ void draw_axis(struct picture *p)
 	struct ticks ticks = view->by_clock ? ticks_by_clock(p) : ticks_from_start(p);
 	s64 from = CLAMP(time_sub(view->from, ticks.origin), -(1LL << 62), 1LL << 62);
 	s64 tick = from / ticks.step * ticks.step;
-	int bottom = p->at.top + p->at.height, taken = 0;
+	int bottom = p->at.bottom, taken = 0;
 	cairo_t *cr = p->pen.cr;
 
 	for (; time_sub(tick, from) <= view->span; tick = time_add(tick, ticks.step)) {
@@ -79,6 +79,8 @@ void draw_axis(struct picture *p)
 		if (tick < from || (tick < 0 && !view->by_clock))
 			continue;
 		paint_wash(cr, x, p->at.top, 1, p->at.height, theme->ink, 0.1);
+		for (u32 i = 0; i < p->at.panel_count; i++)
+			paint_wash(cr, x, p->at.panels[i].top, 1, p->at.panels[i].height, theme->ink, 0.1);
 		paint_box(cr, x, bottom, 1, 5, theme->faint_ink);
 		width = pen_take(&p->pen, view->by_clock ? seconds_text(text, tick, ticks.step) :
 				 scaled_text(text, tick - ticks.base, ticks.unit), 0);

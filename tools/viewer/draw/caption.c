@@ -46,7 +46,7 @@ static u32 gather(const struct picture *p, const struct row *row, struct placed 
 	for (const struct lane *lane = row->lanes; lane; lane = lane->next) {
 		u32 first = lane_find(lane, p->view->from), end = lane_find(lane, view_end(p->view));
 
-		if (lane->extents || !view_shows(p->view, lane))
+		if (lane->extents || lane->key.kind->alias || !view_shows(p->view, lane))
 			continue;
 		if (count + end - first > ROW_MARKS_MAX)
 			return 0;

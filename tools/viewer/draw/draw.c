@@ -1,77 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The layout of a picture, and all that is around and over the marks. */
+/* A picture as a whole, and all that is around and over the marks. */
 #include <math.h>
 
 #include "tools/lib/util/times.h"
 #include "tools/viewer/draw/draw.h"
 #include "tools/viewer/model/units.h"
 
-#define MARGIN			12
-#define TITLE_HEIGHT		22
-#define HEAD_HEIGHT		24	/* the ruler's reading goes here */
-#define AXIS_HEIGHT		42
-#define NOTE_HEIGHT		18
-#define NATURAL_HEIGHT_MAX	1000
-
-static bool has_strip(const struct view *view)
-{
-	const struct timeline *timeline = view->timeline;
-
-	for (int i = 0; i < ALERT_KINDS; i++)
-		if (timeline->alerts[i].count && view_shows(view, &timeline->alerts[i]))
-			return timeline->row_count > 8;
-	return false;
-}
-
-static int height_above(const struct view *view, bool standalone)
-{
-	int titles = standalone ? 1 + !!view->timeline->errors : 0;
-
-	return titles * TITLE_HEIGHT + HEAD_HEIGHT + (has_strip(view) ? STRIP_HEIGHT + 2 : 0);
-}
-
-/* By the longest name of all, so that scrolling does not move the marks. */
-static int labels_width(struct picture *p, int width)
+static bool is_subject(const struct picture *p, const struct row *row)
 {
 	const struct timeline *timeline = p->view->timeline;
 
-	return CLAMP(pen_take(&p->pen, timeline->longest_name, 0) + 2 * MARGIN + 6, 130,
-		     MAX(width / 3, 130));
-}
-
-static void lay_out(struct picture *p, int width, int height, int below, bool standalone)
-{
-	const struct view *view = p->view;
-	u32 count = view->listed;
-	struct layout *at = &p->at;
-
-	at->left = labels_width(p, width);
-	at->width = MAX(width - at->left - MARGIN - 2, 16);
-	at->top = height_above(view, standalone);
-	at->strip = has_strip(view) ? at->top - STRIP_HEIGHT - 2 : 0;
-	at->height = MAX(height - at->top - AXIS_HEIGHT - NOTE_HEIGHT - below, 16);
-	at->rows = MIN(view->rows ?: MAX((u32)at->height / (TEXT_HEIGHT + 3), 1), count);
-	at->first = MIN(view->top, count - at->rows);
-	at->row_height = (double)at->height / MAX(at->rows, 1);
+	return p->at.panel_count && same_connection(timeline, row - timeline->rows, p->view->subject);
 }
 
 /* Where rows are too low for a label each, every so many have one, with a tick. */
 static void draw_rows(struct picture *p)
 {
 	const struct layout *at = &p->at;
-	const struct lane *selected = p->view->selected.lane;
 	u32 every = at->row_height >= TEXT_HEIGHT ? 1 : (u32)ceil(26 / at->row_height);
 	cairo_t *cr = p->pen.cr;
 
 	for (u32 i = 0; i < at->rows; i++) {
 		const struct row *row = row_of(p, i);
 		int y = at->top + y_of(p, i), height = MAX(y_of(p, i + 1) - y_of(p, i), 1);
+		bool chosen = p->view->order[at->first + i] == p->view->chosen;
 
-		if (selected && row == &p->view->timeline->rows[selected->key.track])
-			paint_box(cr, every == 1 ? 0 : at->left, y,
-				  (every == 1 ? at->left : 0) + at->width, height, theme->highlight);
-		else if (every == 1 && (at->first + i) % 2 == 0)
+		if (every == 1 && (at->first + i) % 2 == 0)
 			paint_box(cr, 0, y, at->left + at->width, height, theme->stripe);
+		if (every == 1 && (chosen || is_subject(p, row)))
+			paint_box(cr, 0, y, at->left, height, theme->highlight);
+		if (chosen)
+			paint_wash(cr, at->left, y, at->width, height, theme->highlight, 0.45);
 		if (at->first + i < p->view->chased)
 			paint_box(cr, 0, y, 4, height, theme->ruler);
 		if (i % every != every / 2)
@@ -96,6 +55,8 @@ static void draw_selection(struct picture *p)
 	cairo_t *cr = p->pen.cr;
 
 	paint_wash(cr, start, 0, 1, p->at.height, theme->ink, 0.4);
+	for (const struct panel *panel = p->at.panels; panel < p->at.panels + p->at.panel_count; panel++)
+		paint_wash(cr, start, panel->top - p->at.top, 1, panel->height, theme->ink, 0.3);
 	for (u32 i = 0; i < p->at.rows; i++) {
 		double height = MAX(p->at.row_height, 12), margin = end > start ? 2 : 8;
 
@@ -115,34 +76,36 @@ static void draw_ruler(struct picture *p)
 	const s64 *ruler = p->view->ruler;
 	s64 from = MIN(ruler[0], ruler[1]), to = MAX(ruler[0], ruler[1]);
 	double start = floor(x_of(p, from)), end = floor(x_of(p, to));
-	int y = (p->at.strip ?: p->at.top) - p->at.top - 4, width;
+	int y = (p->at.strip ?: p->at.top) - p->at.top - 4, height = p->at.bottom - p->at.top - y, width;
 	char text[UNITS_TEXT_MAX];
 	cairo_t *cr = p->pen.cr;
 
-	paint_wash(cr, start, y, end - start, p->at.height - y, theme->ruler, 0.08);
-	paint_box(cr, start, y, 1, p->at.height - y, theme->ruler);
-	paint_box(cr, end, y, 1, p->at.height - y, theme->ruler);
+	paint_wash(cr, start, y, end - start, height, theme->ruler, 0.08);
+	paint_box(cr, start, y, 1, height, theme->ruler);
+	paint_box(cr, end, y, 1, height, theme->ruler);
 	paint_box(cr, start, y, end - start, 2, theme->ruler);
 	width = pen_take(&p->pen, duration_text(text, time_sub(to, from)), 0);
 	pen_write(&p->pen, CLAMP((start + end - width) / 2, 0, p->at.width - width), y - 9,
 		  theme->ruler);
 }
 
-static void draw_note(struct picture *p, int width)
+static void draw_note(struct picture *p, int width, bool standalone)
 {
 	g_autofree char *text = NULL;
 	const struct layout *at = &p->at;
 	char full[UNITS_TEXT_MAX], time[UNITS_TEXT_MAX];
 
 	rough_duration_text(time, (double)p->view->span * at->cell / at->width);
-	text = g_strdup_printf("Tracks %u–%u of %u.  %s, from 1 to %s or more in %s (log scale).%s",
+	text = g_strdup_printf("Tracks %u–%u of %u.  %s, from 1 to %s or more in %s (log scale).%s%s",
 			       at->first + !!at->rows, at->first + at->rows, p->view->listed,
 			       at->row_height >= TALL_ROW ? "Taller marks hold more events" :
 							    "Darker marks hold more events",
 			       count_text(full, (u64)at->full), time,
-			       p->view->by_track ? "  Colours tell tracks apart." : "");
+			       p->view->by_track ? "  Colours tell tracks apart." : "",
+			       p->view->timeline->gpu_clock && !standalone ?
+			       "  OA reports are placed by the GPU's clock." : "");
 	pen_take(&p->pen, text, width - 2 * MARGIN);
-	pen_write(&p->pen, MARGIN, at->top + at->height + AXIS_HEIGHT + NOTE_HEIGHT / 2.0,
+	pen_write(&p->pen, MARGIN, at->bottom + AXIS_HEIGHT + NOTE_HEIGHT / 2.0,
 		  theme->faint_ink);
 }
 
@@ -168,10 +131,12 @@ static void draw_inside(struct picture *p)
 
 	cairo_save(cr);
 	cairo_translate(cr, p->at.left, p->at.top);
-	cairo_rectangle(cr, 0, -p->at.top, p->at.width, p->at.top + p->at.height);
+	cairo_rectangle(cr, 0, -p->at.top, p->at.width, p->at.bottom);
 	cairo_clip(cr);
-	draw_marks(p);
-	draw_losses(p);
+	if (p->at.rows) {
+		draw_marks(p);
+		draw_losses(p);
+	}
 	if (p->view->measuring)
 		draw_ruler(p);
 	draw_captions(p);
@@ -185,31 +150,33 @@ struct layout draw(cairo_t *cr, const struct view *view, int width, int height, 
 {
 	struct picture p = { .view = view, .pen = pen_open(cr) };
 
-	lay_out(&p, width, height, standalone ? draw_legend(&p, -1, width) : 0, standalone);
+	lay_out(&p, width, height, standalone);
 	paint_box(cr, 0, 0, width, height, theme->paper);
-	draw_rows(&p);
+	if (!view->no_tracks)
+		draw_rows(&p);
 	draw_axis(&p);
+	draw_graphs(&p);
 	draw_inside(&p);
-	draw_note(&p, width);
+	if (p.at.noted)
+		draw_note(&p, width, standalone);
 	if (standalone) {
 		draw_title(&p, width);
-		draw_legend(&p, p.at.top + p.at.height + AXIS_HEIGHT + NOTE_HEIGHT + 2, width);
+		draw_legend(&p, p.at.bottom + AXIS_HEIGHT + NOTE_HEIGHT + 2, width);
 	}
 	pen_close(&p.pen);
 	return p.at;
 }
 
-int draw_natural_height(const struct view *view, int width)
+void draw_values(struct output *out, const struct view *view, int width, int height)
 {
 	cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1);
 	cairo_t *cr = cairo_create(surface);
-	struct picture p = { .view = view, .pen = pen_open(cr) };
-	u64 rows = CLAMP(view->rows ?: view->listed, 1, MAX(view->listed, 1));
-	int height = height_above(view, true) + AXIS_HEIGHT + NOTE_HEIGHT +
-		     draw_legend(&p, -1, width);
+	struct picture p = { .view = view, .pen = pen_open(cr), .values = out };
 
+	output_printf(out, "graph,series,from,to,value\n");
+	lay_out(&p, width, height, true);
+	draw_graphs(&p);
 	pen_close(&p.pen);
 	cairo_destroy(cr);
 	cairo_surface_destroy(surface);
-	return height + (int)MIN(rows * (rows < 8 ? ROW_HEIGHT_MAX : ROW_HEIGHT), NATURAL_HEIGHT_MAX);
 }

@@ -5,7 +5,6 @@
 
 #define LINE_HEIGHT	19
 #define LINES_MAX	12
-#define MARGIN		12
 #define INDENT		72
 #define ENTRY_MAX	300
 
@@ -33,6 +32,8 @@ int draw_legend(struct picture *p, int y, int width)
 	struct cursor at = { p, INDENT, y, -1 };
 	const char *heading = NULL;
 
+	if (p->view->no_tracks)
+		return 0;
 	for (u32 i = 0; i < kinds->all->len; i++) {
 		g_autofree char *text = NULL;
 		const struct kind *kind = kind_at(kinds, i);

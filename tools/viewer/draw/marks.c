@@ -121,19 +121,32 @@ static void draw_counts(struct plotter *t, const struct band *band)
 		memset(t->counts[__builtin_ctz(t->used)], 0, (t->cells + 2) * sizeof(float));
 }
 
+/* A queue's events are only the ends of its bars. In a crowd they would hide how much is wasted. */
+static bool bars_say_all(const struct picture *p, const struct row *row)
+{
+	for (const struct lane *lane = row->lanes; lane && row->track->kind == TRACK_QUEUE; lane = lane->next)
+		if (lane->key.kind->is_share && view_shows(p->view, lane) && bars_crowd(p, lane))
+			return true;
+	return false;
+}
+
 static void draw_band(struct plotter *t, const struct band *band)
 {
-	for (u32 i = band->first; i < band->end; i++)
-		for (const struct lane *lane = row_of(t->p, i)->lanes; lane; lane = lane->next) {
+	for (u32 i = band->first; i < band->end; i++) {
+		const struct row *row = row_of(t->p, i);
+		bool with_points = !bars_say_all(t->p, row);
+
+		for (const struct lane *lane = row->lanes; lane; lane = lane->next) {
 			enum style style = lane->key.kind->style;
 
 			if (!view_shows(t->p->view, lane))
 				continue;
 			if (style == STYLE_BAR && !t->measuring)
 				draw_bars(t, band, lane);
-			else if (style == STYLE_POINT)
+			else if (style == STYLE_POINT && with_points && !lane->key.kind->alias)
 				count_points(t, lane);
 		}
+	}
 	draw_counts(t, band);
 }
 

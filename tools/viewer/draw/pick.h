@@ -13,6 +13,13 @@ static inline s64 layout_time_at(const struct layout *at, const struct view *vie
 	return view_time_at(view, CLAMP((x - at->left) / at->width, 0, 1));
 }
 
+/* The mark that is at a place among the tracks or in a graph, or none. */
 struct spot pick_at(const struct view *view, const struct layout *at, double x, double y);
+
+/* The row at @y, or NOWHERE. */
+u32 pick_row(const struct view *view, const struct layout *at, double y);
+
+/* If the place is in the throughput graph, the rate there in words, to be freed; else NULL. */
+char *pick_rate(const struct view *view, const struct layout *at, double x, double y);
 
 #endif

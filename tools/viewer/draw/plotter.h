@@ -44,6 +44,8 @@ static inline unsigned int colour_of(const struct plotter *t, const struct lane 
 	return t->p->view->by_track ? lane->key.track % COLOURS : lane->key.kind->colour;
 }
 
+/* Whether the bars of @lane are too many to be drawn one by one. */
+bool bars_crowd(const struct picture *p, const struct lane *lane);
 void draw_bars(struct plotter *t, const struct band *band, const struct lane *lane);
 
 #endif

@@ -3,7 +3,6 @@
 #include <cairo-svg.h>
 #include <errno.h>
 
-#include "tools/lib/util/output.h"
 #include "tools/viewer/draw/draw.h"
 
 static bool ends_in(const char *path, const char *ending)
@@ -15,7 +14,8 @@ static bool ends_in(const char *path, const char *ending)
 
 bool print_knows(const char *path)
 {
-	return ends_in(path, ".pdf") || ends_in(path, ".svg") || ends_in(path, ".png");
+	return ends_in(path, ".pdf") || ends_in(path, ".svg") || ends_in(path, ".png") ||
+	       ends_in(path, ".csv");
 }
 
 static cairo_status_t write_bytes(void *out, const unsigned char *bytes, unsigned int len)
@@ -70,15 +70,19 @@ static bool fail(GError **error, const char *path, const char *why)
 
 bool print_view(const struct view *view, const char *path, int width, int height, GError **error)
 {
+	cairo_status_t status = CAIRO_STATUS_SUCCESS;
 	struct output out = {};
-	cairo_status_t status;
 
 	if (!print_knows(path))
-		return fail(error, path, "the name must end in .pdf, .svg or .png");
+		return fail(error, path, "the name must end in .pdf, .svg, .png or .csv");
 	if (!output_open(&out, path))
 		return fail(error, path, g_strerror(errno));
 	out.survive = true;
-	status = render(view, path, &out, width, height ?: draw_natural_height(view, width));
+	height = height ?: draw_natural_height(view, width);
+	if (ends_in(path, ".csv"))
+		draw_values(&out, view, width, height);
+	else
+		status = render(view, path, &out, width, height);
 	if (!output_close(&out, !status))
 		return fail(error, path, g_strerror(errno));
 	return !status || fail(error, path, cairo_status_to_string(status));

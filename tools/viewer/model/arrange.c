@@ -19,14 +19,6 @@ struct arrival {
 	s64 start;
 };
 
-static void add_bar(struct timeline *timeline, const struct span *span)
-{
-	struct kind *kind = kind_of_span(&timeline->kinds, span->kind);
-	u32 track = tracks_number(timeline->tracks, &span->track);
-
-	timeline_add(timeline, timeline_lane(timeline, track, kind), span->start, span->end, NULL);
-}
-
 static s64 start_of(struct history *history, const struct item *item, const struct kind *kind)
 {
 	if (!history->any)
@@ -62,7 +54,7 @@ static struct arrival place(struct arranger *a, const struct flat *flat,
 	struct item item;
 
 	unflatten(&item, flat, told->placed, timeline->sources);
-	kind = kind_of_item(&timeline->kinds, &item, told->resent);
+	kind = kind_of_item(&timeline->kinds, &item);
 	lane = timeline_lane(timeline, tracks_place(timeline->tracks, &item), kind);
 	if (lane->count) {
 		__builtin_prefetch(timeline->store.bases.at + lane->base.ref);
@@ -88,8 +80,26 @@ static void take_batch(struct arranger *a, const struct batch *batch)
 			timeline_add(a->timeline, group[i].lane, group[i].start,
 				     batch->items[first + i].placed, group[i].flat);
 	}
+}
+
+static void take_conclusions(struct arranger *a, const struct batch *batch)
+{
+	const struct reading *readings = (const struct reading *)batch->readings->data;
+	const struct track_key *keys = (const struct track_key *)batch->pairs->data;
+	struct tracks *tracks = a->timeline->tracks;
+
 	for (u32 i = 0; i < batch->spans->len; i++)
-		add_bar(a->timeline, &g_array_index(batch->spans, struct span, i));
+		timeline_add_span(a->timeline, &g_array_index(batch->spans, struct span, i));
+	for (u32 i = 0; i < batch->readings->len; i++)
+		timeline_add_reading(a->timeline, tracks_number(tracks, &readings[i].track), &readings[i]);
+	for (u32 i = 0; i < batch->pairs->len; i += 2) {
+		struct pair pair;
+
+		pair.rows[0] = tracks_number(tracks, &keys[i]);
+		pair.rows[1] = tracks_number(tracks, &keys[i + 1]);
+		g_array_append_val(a->pairs, pair);
+	}
+	g_array_append_vals(a->late, batch->late->data, batch->late->len);
 }
 
 void *arrange(void *arranger)
@@ -102,6 +112,7 @@ void *arrange(void *arranger)
 		struct batch *batch = g_async_queue_pop(a->full);
 
 		take_batch(a, batch);
+		take_conclusions(a, batch);
 		last = batch->last;
 		g_async_queue_push(a->empty, batch);
 	} while (!last);

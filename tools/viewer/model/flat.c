@@ -30,7 +30,7 @@ void flatten(struct flat *flat, const struct item *item)
 		.pid = item->pid, .interface = item->interface, .wire_len = item->wire_len,
 		.source = item->source->index, .frame = item->frame,
 		.skew = (u64)item->time - item->placed, .comm = item->comm,
-		.instance = item->instance,
+		.instance = item->instance, .verdicts = item->verdicts, .took = item->took,
 	};
 	if (item->kind == ITEM_EVENT) {
 		flat->type = item->event.type;
@@ -61,7 +61,7 @@ void unflatten(struct item *item, const struct flat *flat, s64 placed,
 		.source = sources[flat->source], .kind = flat->kind, .directed = flat->directed,
 		.cpu = flat->cpu, .pid = flat->pid, .interface = flat->interface,
 		.wire_len = flat->wire_len, .frame = flat->frame, .comm = flat->comm,
-		.instance = flat->instance,
+		.instance = flat->instance, .verdicts = flat->verdicts, .took = flat->took,
 	};
 	if (item->kind == ITEM_EVENT) {
 		item->event = (struct ft_event){ flat->type, p, NULL, flat->size };

@@ -12,13 +12,15 @@ struct flat {
 	u32 words;		/* of 32 bits, in all */
 	u8 kind;
 	u8 directed;
-	u16 has_mad;
+	u8 has_mad;
+	u8 verdicts;
 	int cpu, pid;
 	u32 interface, wire_len;
 	u32 size;		/* of an event's tail, or of foreign data */
 	u32 source;
 	u64 frame;
 	u64 skew;		/* of its time from its place */
+	s64 took;
 	const char *comm, *instance;
 	const void *type;
 	u64 data[];

@@ -23,6 +23,24 @@ void lane_append(struct lane *lane, s64 time, u32 ref)
 	lane->marks[lane->count++] = (struct mark){ time, ref };
 }
 
+void lane_move(struct lane *lane, u32 to, u32 from)
+{
+	lane->marks[to] = lane->marks[from];
+	if (lane->extents)
+		lane->extents[to] = lane->extents[from];
+}
+
+void lane_close_holes(struct lane *lane)
+{
+	u32 kept = 0;
+
+	for (u32 i = 0; i < lane->count; i++)
+		if (lane->marks[i].ref != STORE_NONE)
+			lane_move(lane, kept++, i);
+	lane->count = kept;
+	lane->has_holes = false;
+}
+
 static int compare_marks(const void *a, const void *b, G_GNUC_UNUSED void *context)
 {
 	const struct mark *x = a, *y = b;
@@ -31,13 +49,14 @@ static int compare_marks(const void *a, const void *b, G_GNUC_UNUSED void *conte
 }
 
 /* The sort is stable, so events with one time keep the order of their file. */
-static void sort(struct lane *lane)
+void lane_sort(struct lane *lane)
 {
-	struct pair { struct mark start; s64 end; } *pairs;
+	struct span_mark { struct mark start; s64 end; } *pairs;
 	u32 i;
 
 	if (!lane->unsorted)
 		return;
+	lane->unsorted = false;
 	if (!lane->extents) {
 		g_qsort_with_data(lane->marks, lane->count, sizeof(struct mark), compare_marks,
 				  NULL);
@@ -45,7 +64,7 @@ static void sort(struct lane *lane)
 	}
 	pairs = xcalloc(lane->count, sizeof(*pairs));
 	for (i = 0; i < lane->count; i++)
-		pairs[i] = (struct pair){ lane->marks[i], lane->extents[i].end };
+		pairs[i] = (struct span_mark){ lane->marks[i], lane->extents[i].end };
 	g_qsort_with_data(pairs, lane->count, sizeof(*pairs), compare_marks, NULL);
 	for (i = 0; i < lane->count; i++) {
 		lane->marks[i] = pairs[i].start;
@@ -66,10 +85,11 @@ static void measure_spans(struct lane *lane)
 			for (u32 j = 0; j < i; j++)
 				lane->reach[j] = lane->extents[j].end;
 		}
-		if (end > reach) {
+		if (lane->key.kind->is_total)
+			covered = time_add(covered, lane->marks[i].ref);
+		else if (end > reach)
 			covered = time_add(covered, time_sub(end, MAX(reach, lane->marks[i].time)));
-			reach = end;
-		}
+		reach = MAX(reach, end);
 		lane->extents[i].covered = covered;
 		if (lane->reach)
 			lane->reach[i] = reach;
@@ -78,9 +98,29 @@ static void measure_spans(struct lane *lane)
 
 void lane_finish(struct lane *lane)
 {
-	sort(lane);
+	lane_sort(lane);
 	if (lane->extents)
 		measure_spans(lane);
+}
+
+void lane_stack(struct lane *lane)
+{
+	s64 ends[LEVELS_MAX];
+	int used = 0;
+
+	lane->levels = xcalloc(lane->count, sizeof(*lane->levels));
+	for (u32 i = 0; i < lane->count; i++) {
+		int level = 0;
+
+		while (level < used && ends[level] > lane->marks[i].time)
+			level++;
+		if (level == LEVELS_MAX)
+			level = (int)(i % LEVELS_MAX);
+		else if (level == used)
+			ends[used++] = INT64_MIN;
+		ends[level] = MAX(ends[level], lane->extents[i].end);
+		lane->levels[i] = level;
+	}
 }
 
 void lane_release(struct lane *lane)
@@ -88,6 +128,7 @@ void lane_release(struct lane *lane)
 	free(lane->marks);
 	free(lane->extents);
 	free(lane->reach);
+	free(lane->levels);
 }
 
 u32 lane_find(const struct lane *lane, s64 time)
@@ -107,6 +148,18 @@ u32 lane_find(const struct lane *lane, s64 time)
 			high = middle;
 	}
 	return low;
+}
+
+u32 lane_find_from(const struct lane *lane, u32 first, s64 time)
+{
+	u64 step = 1;
+
+	for (; first + step <= lane->count && lane->marks[first + step - 1].time < time; step *= 2)
+		first += step;
+	while (step /= 2)
+		if (first + step <= lane->count && lane->marks[first + step - 1].time < time)
+			first += step;
+	return first;
 }
 
 u32 lane_find_reach(const struct lane *lane, s64 time)

@@ -16,6 +16,8 @@ struct timeline *timeline_open(const struct selection *selection)
 	timeline->tracks = tracks_new();
 	timeline->lanes = TABLE_OF(struct lane);
 	timeline->losses = g_ptr_array_new();
+	timeline->pauses = g_ptr_array_new();
+	timeline->counters = g_ptr_array_new();
 	timeline->notes = g_array_new(false, true, sizeof(struct note));
 	kinds_init(&timeline->kinds);
 	timeline->source_count = selection->count;
@@ -58,21 +60,51 @@ static void take_item(void *context, const struct item *item, u64 number)
 		batch->items = xreallocarray(batch->items, batch->item_room, sizeof(*batch->items));
 	}
 	flatten((struct flat *)(batch->words + batch->used), item);
+	batch->items[batch->count++] = (struct batch_item){ item->placed, number, batch->used };
 	batch->used += batch->words[batch->used];
-	batch->items[batch->count++] = (struct batch_item){ item->placed, number, false };
 }
 
-/* The analysis is settled before a batch is handed over, so the item is among its last. */
+/* Items come in the order of their numbers, but for some OA events, which have no marks. */
+static struct batch_item *find_item(const struct batch *batch, u64 number)
+{
+	struct batch_item *end = batch->items + batch->count;
+	u64 back = batch->count ? end[-1].number - number : 0;
+
+	if (back < batch->count && (end - 1 - back)->number == number)
+		return end - 1 - back;
+	while (end-- > batch->items)
+		if (end->number == number)
+			return end;
+	return NULL;
+}
+
+/* The analysis is settled before a batch is handed over, so few marks are for an earlier one. */
 static void take_mark(void *context, const struct event_mark *mark)
 {
 	struct batch *batch = *(struct batch **)context;
+	const struct batch_item *item = find_item(batch, mark->item);
+	struct flat *flat = item ? (struct flat *)(batch->words + item->start) : NULL;
 
-	for (size_t i = batch->count; mark->kind == MARK_RESENT && i--;) {
-		if (batch->items[i].number == mark->item) {
-			batch->items[i].resent = true;
-			break;
-		}
-	}
+	if (flat && !is_further_message(flat, mark))
+		flat->verdicts |= verdict_of_mark(mark, &flat->took);
+	else
+		g_array_append_vals(batch->late, mark, 1);
+}
+
+static void take_reading(void *context, const struct reading *reading)
+{
+	struct reading kept = *reading;
+
+	kept.name = g_intern_string(reading->name);
+	kept.group = g_intern_string(reading->group);
+	kept.unit = g_intern_string(reading->unit);
+	g_array_append_val((*(struct batch **)context)->readings, kept);
+}
+
+static void take_pair(void *context, const struct track_key *a, const struct track_key *b)
+{
+	g_array_append_vals((*(struct batch **)context)->pairs, a, 1);
+	g_array_append_vals((*(struct batch **)context)->pairs, b, 1);
 }
 
 static void take_span(void *context, const struct span *span)
@@ -85,6 +117,9 @@ static void fill_batch(struct batch *batch, struct stream *stream, struct analys
 	batch->count = 0;
 	batch->used = 0;
 	g_array_set_size(batch->spans, 0);
+	g_array_set_size(batch->readings, 0);
+	g_array_set_size(batch->late, 0);
+	g_array_set_size(batch->pairs, 0);
 	while (batch->count < BATCH_ITEMS) {
 		const struct item *item = stream_next(stream);
 
@@ -103,6 +138,9 @@ static struct batch *new_batch(void)
 	struct batch *batch = xcalloc(1, sizeof(*batch));
 
 	batch->spans = g_array_new(false, false, sizeof(struct span));
+	batch->readings = g_array_new(false, false, sizeof(struct reading));
+	batch->late = g_array_new(false, false, sizeof(struct event_mark));
+	batch->pairs = g_array_new(false, false, sizeof(struct track_key));
 	return batch;
 }
 
@@ -111,6 +149,9 @@ static void free_batch(void *data)
 	struct batch *batch = data;
 
 	g_array_unref(batch->spans);
+	g_array_unref(batch->readings);
+	g_array_unref(batch->late);
+	g_array_unref(batch->pairs);
 	free(batch->items);
 	free(batch->words);
 	free(batch);
@@ -120,11 +161,15 @@ void timeline_read(struct timeline *timeline)
 {
 	g_autoptr(GAsyncQueue) empty = g_async_queue_new_full(free_batch);
 	g_autoptr(GAsyncQueue) full = g_async_queue_new();
-	struct arranger arranger = { .timeline = timeline, .full = full, .empty = empty };
+	g_autoptr(GArray) late = g_array_new(false, false, sizeof(struct event_mark));
+	g_autoptr(GArray) pairs = g_array_new(false, false, sizeof(struct pair));
+	g_autoptr(GArray) changed = NULL;
+	struct arranger arranger = { timeline, full, empty, .late = late, .pairs = pairs };
 	GThread *thread = g_thread_new("arrange", arrange, &arranger);
 	struct stream *stream = timeline->stream;
 	struct batch *batch;
-	struct listener listener = { &batch, take_item, take_mark, .span = take_span };
+	struct listener listener = { .context = &batch, .item = take_item, .mark = take_mark,
+				     .span = take_span, .reading = take_reading, .paired = take_pair };
 	struct analysis *an = analysis_new(stream_is_filtered(stream), &listener);
 	bool last;
 
@@ -138,10 +183,12 @@ void timeline_read(struct timeline *timeline)
 		g_atomic_int_set(&timeline->permille, (int)(1000 * stream_progress(stream)));
 	} while (!last);
 	g_thread_join(thread);
-	notes_take(timeline, an, arranger.lanes, arranger.count);
+	changed = notes_take_late(&arranger);
+	notes_take(&arranger, an);
+	notes_refile(timeline, changed);
 	analysis_free(an);
 	free(arranger.lanes);
-	timeline_finish(timeline);
+	timeline_finish(timeline, pairs);
 	notes_find_again(timeline);
 	take_errors(timeline);
 }

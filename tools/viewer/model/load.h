@@ -11,7 +11,7 @@
 struct batch_item {
 	s64 placed;
 	u64 number;		/* as the analysis counts */
-	bool resent;
+	u32 start;		/* of its flat item among the words */
 };
 
 struct batch {
@@ -19,23 +19,48 @@ struct batch {
 	size_t count, item_room;
 	u32 *words;		/* the flat items, one after another */
 	size_t used, room;
-	GArray *spans;
+	GArray *spans, *readings;
+	GArray *late;		/* the marks that its own items could not take */
+	GArray *pairs;		/* of track keys, two by two */
 	bool last;
+};
+
+/* Two flows that are one connection. */
+struct pair {
+	u32 rows[2];
 };
 
 struct arranger {
 	struct timeline *timeline;
 	GAsyncQueue *full, *empty;
 	struct history *histories;
-	u32 *lanes;		/* the number of each item's, for the findings */
+	u32 *lanes;		/* the number of each item's, for notes.c */
 	u64 count, room;
+	GArray *late, *pairs;	/* from all batches */
 };
+
+/* One ACK can complete several messages. Its item has room for the latency of only one. */
+static inline bool is_further_message(const struct flat *flat, const struct event_mark *mark)
+{
+	return mark->kind == MARK_LATENCY && flat->verdicts & VERDICT_LATENCY;
+}
 
 /* A thread's function: takes batches until the last. */
 void *arrange(void *arranger);
 
-/* Before and after timeline_finish(). */
-void notes_take(struct timeline *timeline, struct analysis *an, const u32 *lanes, u64 items);
+/*
+ * notes.c, in this order, with timeline_finish() before the last. The first gives
+ * items their late verdicts, and returns their spots; the third moves those of
+ * them that are now of another kind.
+ */
+GArray *notes_take_late(struct arranger *arranger);
+void notes_take(struct arranger *arranger, struct analysis *an);
+void notes_refile(struct timeline *timeline, const GArray *spots);
 void notes_find_again(struct timeline *timeline);
+
+/* For timeline_finish(). rows_add() returns the new row's number; @route may be NULL. */
+u32 rows_add(struct timeline *timeline, const struct track *track, const char *route);
+void routes_deal(struct timeline *timeline);
+void rows_connect(struct timeline *timeline, const GArray *pairs);
 
 #endif

@@ -39,11 +39,11 @@ void search_free(struct search *search)
 static void visit(struct search *search, struct spot spot)
 {
 	const struct quest *quest = search->quest;
-	const struct item *item = quest->test ? spot_item(search->timeline, spot) : NULL;
+	const struct item *item = spot_item(search->timeline, spot);
 
 	if (search->studying) {
 		quest->study(search->context, spot.lane, item);
-	} else if (!quest->test || quest->test(search->context, spot.lane, item)) {
+	} else if (quest->test(search->context, spot.lane, item)) {
 		search->bits[search->lane][spot.index / WORD_BITS] |= 1ULL << spot.index % WORD_BITS;
 		search->matches++;
 	}
@@ -137,9 +137,9 @@ struct match search_next(const struct search *search, const struct view *view, b
 	return match;
 }
 
-void search_chase(const struct search *search, struct view *view)
+bool *search_rows(const struct search *search)
 {
-	g_autofree bool *wanted = g_new0(bool, view->timeline->row_count);
+	bool *wanted = g_new0(bool, search->timeline->row_count);
 
 	for (u32 i = 0; i < search->lanes->len; i++) {
 		const struct lane *lane = search->lanes->pdata[i];
@@ -147,12 +147,12 @@ void search_chase(const struct search *search, struct view *view)
 		if (find_bit(search->bits[i], lane->count, 0, false) < lane->count)
 			wanted[lane->key.track] = true;
 	}
-	view_chase(view, wanted);
+	return wanted;
 }
 
 struct spot search_neighbour(const struct view *view, bool backwards)
 {
-	g_autoptr(GPtrArray) lanes = view_lanes(view, NULL);
+	g_autoptr(GPtrArray) lanes = view_lanes(view, lane_has_events);
 	const struct lane *selected = view->selected.lane;
 	struct walk walk;
 	struct spot found;
@@ -173,6 +173,11 @@ static bool is_trouble(const struct lane *lane)
 	return lane->key.kind->style <= STYLE_LOSS;
 }
 
+static bool is_no_copy(G_GNUC_UNUSED void *context, const struct lane *lane, const struct item *item)
+{
+	return lane->key.kind->alias || counts_as_one(item->verdicts);
+}
+
 static bool passes(void *filter, G_GNUC_UNUSED const struct lane *lane, const struct item *item)
 {
 	return filter_match(filter, item);
@@ -185,7 +190,7 @@ static void release_filter(void *filter)
 
 struct search *search_filter(const struct view *view, const char *text, char **error)
 {
-	static const struct quest trouble = { .wants = is_trouble };
+	static const struct quest trouble = { .wants = is_trouble, .test = is_no_copy };
 	static const struct quest filtered = { lane_has_events, NULL, passes, release_filter };
 	struct filter *filter;
 

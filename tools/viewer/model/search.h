@@ -16,7 +16,7 @@
 
 #define ANOMALY_DEVIATIONS	2.5
 
-/* What a search looks for. Any of the functions may be NULL. */
+/* What a search looks for. study and release may be NULL. */
 struct quest {
 	bool (*wants)(const struct lane *lane);
 	/* Is shown every event before any is tested. */
@@ -65,10 +65,10 @@ struct match {
 /* The match after the selected mark, or else the first from the edge of the view. */
 struct match search_next(const struct search *search, const struct view *view, bool backwards);
 
-/* Brings the tracks that have a match to the top of @view. */
-void search_chase(const struct search *search, struct view *view);
+/* A flag for each row, set if it has a match. The caller frees them. */
+bool *search_rows(const struct search *search);
 
-/* The next mark on the selected track, or on any if none is. It needs no search. */
+/* The next event on the selected track, or on any if none is. It needs no search. */
 struct spot search_neighbour(const struct view *view, bool backwards);
 
 struct anomaly {

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A key file: a group with the version, then a group for each view. Times are in ns. */
+/*
+ * A key file: a group with the version, then a group for each view. Times are in ns.
+ * A key that is absent leaves a view as release 0.1.0 would have shown it.
+ */
 #include <glib/gstdio.h>
 
+#include "tools/viewer/model/focus.h"
 #include "tools/viewer/model/snapshot.h"
 
 #define HEAD		"fieldtrace snapshots"
@@ -29,6 +33,7 @@ static void put_view(GKeyFile *file, const char *group, const struct view *view)
 	g_autoptr(GPtrArray) chased = g_ptr_array_new();
 	g_autoptr(GPtrArray) hidden = g_ptr_array_new();
 	g_autoptr(GPtrArray) hidden_tracks = g_ptr_array_new();
+	g_autoptr(GPtrArray) graphs = g_ptr_array_new();
 	const struct timeline *timeline = view->timeline;
 	struct spot spot = view->selected;
 
@@ -39,6 +44,14 @@ static void put_view(GKeyFile *file, const char *group, const struct view *view)
 	g_key_file_set_int64(file, group, "rows", view->rows);
 	g_key_file_set_boolean(file, group, "colour-by-track", view->by_track);
 	g_key_file_set_boolean(file, group, "axis-by-clock", view->by_clock);
+	g_key_file_set_boolean(file, group, "by-connection", !view->by_file);
+	g_key_file_set_boolean(file, group, "list-subject", view->list_subject);
+	for (enum graph graph = 0; graph < GRAPHS; graph++)
+		if (view->graphs >> graph & 1)
+			g_ptr_array_add(graphs, (char *)graph_names[graph]);
+	put_list(file, group, "graphs", graphs);
+	if (view->subject != NOWHERE)
+		g_key_file_set_string(file, group, "subject", timeline->rows[view->subject].name);
 	if (view->words)
 		g_key_file_set_string(file, group, "track-filter", view->words);
 	for (u32 i = 0; i < timeline->row_count; i++) {
@@ -84,7 +97,7 @@ struct loader {
 	GKeyFile *file;
 	const char *group;
 	struct timeline *timeline;
-	GHashTable *rows;	/* by name */
+	GHashTable *rows;	/* an array of the numbers of those that each name stands for */
 	GError *error;		/* the first */
 };
 
@@ -111,71 +124,106 @@ static char **get_list(struct loader *loader, const char *key)
 	       g_new0(char *, 1);
 }
 
-static const struct row *get_row(struct loader *loader, const char *key)
+/* Sets @count, and returns the numbers of the rows that @name stands for. */
+static const u32 *rows_named(struct loader *loader, const char *name, u32 *count)
+{
+	const GArray *rows = name ? g_hash_table_lookup(loader->rows, name) : NULL;
+
+	*count = rows ? rows->len : 0;
+	return rows ? (const u32 *)rows->data : NULL;
+}
+
+static const u32 *get_rows(struct loader *loader, const char *key, u32 *count)
 {
 	g_autofree char *name = g_key_file_get_string(loader->file, loader->group, key, NULL);
 
-	return name ? g_hash_table_lookup(loader->rows, name) : NULL;
+	return rows_named(loader, name, count);
 }
 
-/* What @view says of the row called @name; NULL if the timeline has none. */
-static struct choice *choice_of(struct loader *loader, struct view *view, const char *name)
+static void get_choices(struct loader *loader, struct view *view, const char *key, bool chased)
 {
-	const struct row *row = g_hash_table_lookup(loader->rows, name);
+	g_auto(GStrv) names = get_list(loader, key);
+	u32 count;
 
-	return row ? &view->choices[row - loader->timeline->rows] : NULL;
+	for (char **name = names; *name; name++) {
+		const u32 *rows = rows_named(loader, *name, &count);
+
+		for (u32 i = 0; i < count; i++)
+			*(chased ? &view->choices[rows[i]].chased : &view->choices[rows[i]].hidden) = true;
+	}
 }
 
 static void get_tracks(struct loader *loader, struct view *view)
 {
 	g_autofree char *words = g_key_file_get_string(loader->file, loader->group, "track-filter",
 						       NULL);
-	g_auto(GStrv) chased = get_list(loader, "chased");
-	g_auto(GStrv) hidden = get_list(loader, "hidden-tracks");
-	const struct row *top = get_row(loader, "top");
 	s64 rows = has(loader, "rows") ? get_number(loader, "rows") : 0;
-	u32 place;
+	u32 count, top = NOWHERE;
+	const u32 *tops = get_rows(loader, "top", &count);
 
-	for (char **name = chased; *name; name++)
-		if (choice_of(loader, view, *name))
-			choice_of(loader, view, *name)->chased = true;
-	for (char **name = hidden; *name; name++)
-		if (choice_of(loader, view, *name))
-			choice_of(loader, view, *name)->hidden = true;
+	get_choices(loader, view, "chased", true);
+	get_choices(loader, view, "hidden-tracks", false);
+	view->by_file = !get_flag(loader, "by-connection");
 	view_filter_tracks(view, words);
-	place = top ? view->choices[top - loader->timeline->rows].place : NOWHERE;
-	view->top = place == NOWHERE ? 0 : place;
+	for (u32 i = 0; i < count; i++)
+		top = MIN(top, view->choices[tops[i]].place);
+	view->top = top == NOWHERE ? 0 : top;
 	view->rows = CLAMP(rows, 0, loader->timeline->row_count);
 }
 
 static void get_kinds(struct loader *loader, struct view *view)
 {
 	g_auto(GStrv) names = get_list(loader, "hidden");
+	const struct kinds *kinds = &loader->timeline->kinds;
+	bool old = !has(loader, "by-connection");
 
-	for (char **name = names; *name; name++) {
-		const struct kind *kind = g_hash_table_lookup(loader->timeline->kinds.by_name,
-							      *name);
+	for (u32 i = 0; i < kinds->all->len && *names; i++) {
+		const struct kind *kind = kind_at(kinds, i);
 
-		if (kind && kind->count)
-			view->hidden[kind->number] = true;
+		view->hidden[i] = g_strv_contains((const char **)names,
+						  old && kind->former ? kind->former : kind->name);
 	}
 	view->by_track = get_flag(loader, "colour-by-track");
 }
 
+static void get_graphs(struct loader *loader, struct view *view)
+{
+	g_auto(GStrv) names = get_list(loader, "graphs");
+	u32 count;
+	const u32 *rows = get_rows(loader, "subject", &count);
+
+	for (enum graph graph = 0; graph < GRAPHS; graph++)
+		view->graphs |= !!g_strv_contains((const char **)names, graph_names[graph]) << graph;
+	if (count)
+		view_choose_row(view, rows[0]);
+	else
+		focus_on_worst(view, ALL_GRAPHS, NULL);
+	view->chosen = NOWHERE;
+	view->list_subject = get_flag(loader, "list-subject");
+}
+
+/* The analysis may now take the event for another kind, so any at its time will do for want of that. */
 static void get_selection(struct loader *loader, struct view *view)
 {
 	g_autofree char *kind = g_key_file_get_string(loader->file, loader->group, "selected-kind",
 						      NULL);
-	const struct row *row = get_row(loader, "selected-track");
+	u32 count;
+	const u32 *rows = get_rows(loader, "selected-track", &count);
+	s64 time = count ? get_number(loader, "selected-time") : 0;
+	u64 tie = count ? get_number(loader, "selected-tie") : 0;
 
-	for (const struct lane *lane = row ? row->lanes : NULL; lane; lane = lane->next) {
-		s64 time = get_number(loader, "selected-time");
-		u64 index = lane_find(lane, time) + (u64)get_number(loader, "selected-tie");
+	for (u32 i = 0; i < count; i++) {
+		for (const struct lane *lane = loader->timeline->rows[rows[i]].lanes; lane; lane = lane->next) {
+			bool same = !g_strcmp0(kind, lane->key.kind->name);
+			u64 index = lane_find(lane, time) + tie;
 
-		if (!g_strcmp0(kind, lane->key.kind->name) && index < lane->count &&
-		    lane->marks[index].time == time)
-			view->selected = (struct spot){ lane, index };
+			if (index < lane->count && lane->marks[index].time == time &&
+			    (same || (!view->selected.lane && lane_has_events(lane))))
+				view->selected = (struct spot){ lane, index };
+		}
 	}
+	if (view->selected.lane)
+		view->chosen = view->selected.lane->key.track;
 }
 
 static struct view *get_view(struct loader *loader)
@@ -189,6 +237,7 @@ static struct view *get_view(struct loader *loader)
 	view_set_times(view, from, to);
 	get_tracks(loader, view);
 	get_kinds(loader, view);
+	get_graphs(loader, view);
 	get_selection(loader, view);
 	view->by_clock = get_flag(loader, "axis-by-clock");
 	view->measuring = has(loader, "ruler-from");
@@ -233,9 +282,35 @@ static bool open_file(GKeyFile *file, const char *path, GError **error)
 	return version == VERSION;
 }
 
+/* Takes @name. */
+static void add_name(GHashTable *rows, char *name, u32 number)
+{
+	GArray *numbers = g_hash_table_lookup(rows, name);
+
+	if (numbers) {
+		g_free(name);
+	} else {
+		numbers = g_array_new(false, false, sizeof(number));
+		g_hash_table_insert(rows, name, numbers);
+	}
+	g_array_append_val(numbers, number);
+}
+
+static void name_row(GHashTable *rows, const struct row *row, u32 number)
+{
+	add_name(rows, g_strdup(row->name), number);
+	/* A g2 track's name can end in a space, which tidy() takes off. */
+	if (g_str_has_suffix(row->name, " "))
+		add_name(rows, g_strchomp(g_strdup(row->name)), number);
+	/* Release 0.1.0 had all directed routes on one track. */
+	if (row->name[row->track_name_len])
+		add_name(rows, g_strndup(row->name, row->track_name_len), number);
+}
+
 static GPtrArray *load(struct timeline *timeline, const char *path, GError **error)
 {
-	g_autoptr(GHashTable) rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+							   (GDestroyNotify)g_array_unref);
 	g_autoptr(GKeyFile) file = g_key_file_new();
 	g_autoptr(GPtrArray) views = snapshots_new();
 	g_auto(GStrv) groups = NULL;
@@ -243,12 +318,8 @@ static GPtrArray *load(struct timeline *timeline, const char *path, GError **err
 
 	if (!open_file(file, path, error))
 		return NULL;
-	/* A g2 track's name can end in a space, which tidy() takes off. */
 	for (u32 i = 0; i < timeline->row_count; i++)
-		g_hash_table_insert(rows, g_strchomp(g_strdup(timeline->rows[i].name)),
-				    &timeline->rows[i]);
-	for (u32 i = 0; i < timeline->row_count; i++)
-		g_hash_table_insert(rows, g_strdup(timeline->rows[i].name), &timeline->rows[i]);
+		name_row(rows, &timeline->rows[i], i);
 	groups = g_key_file_get_groups(file, NULL);
 	for (char **group = groups; *group && !loader.error; group++) {
 		loader.group = *group;

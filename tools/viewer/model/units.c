@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <glib.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "tools/lib/util/times.h"
@@ -27,6 +28,24 @@ s64 round_up_125(s64 least)
 	while (least / power >= 10)
 		power *= 10;
 	return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
+double round_up_real(double least)
+{
+	double power = pow(10, floor(log10(least)));
+
+	return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
+char *amount_text(char *text, double amount, const char *unit)
+{
+	static const char *const prefixes[] = { "", "k", "M", "G", "T", "P", "E" };
+	size_t prefix = 0;
+
+	for (; amount >= 999.5 && prefix + 1 < ARRAY_SIZE(prefixes); prefix++)
+		amount /= 1000;
+	snprintf(text, UNITS_TEXT_MAX, "%.3g %s%s", amount, prefixes[prefix], unit);
+	return text;
 }
 
 char *scaled_text(char *text, s64 time, s64 unit)

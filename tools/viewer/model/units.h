@@ -13,6 +13,10 @@ const char *unit_name(s64 unit);
 
 /* The least of 1, 2, 5, 10, 20 and so on that is no less than @least. */
 s64 round_up_125(s64 least);
+double round_up_real(double least);
+
+/* "2.5 MB/s", for 2500000 and "B/s". */
+char *amount_text(char *text, double amount, const char *unit);
 
 /* @time in @unit, exactly and with no needless zeros: "1.25". */
 char *scaled_text(char *text, s64 time, s64 unit);

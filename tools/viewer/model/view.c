@@ -8,25 +8,12 @@
 /* 146 years: sums of a view's times cannot overflow. */
 #define TIME_MAX	((1LL << 62) - 1)
 
-static int compare_rows(const void *a, const void *b, void *context)
-{
-	const struct timeline *timeline = context;
-	const struct track *x = timeline->rows[*(const u32 *)a].track;
-	const struct track *y = timeline->rows[*(const u32 *)b].track;
-
-	if (x->kind != y->kind)
-		return (int)x->kind - (int)y->kind;
-	if (x->source != y->source)
-		return (int)x->source->index - (int)y->source->index;
-	return strverscmp(x->name, y->name);
-}
-
 static bool is_listed(const struct view *view, u32 row, char **words)
 {
 	for (; *words; words++)
 		if (!strcasestr(view->timeline->rows[row].name, *words))
 			return false;
-	return !view->choices[row].hidden;
+	return !view->choices[row].hidden && view->timeline->rows[row].lanes;
 }
 
 static void list_rows(struct view *view, const u32 *sorted, bool chased)
@@ -46,13 +33,9 @@ static void list_rows(struct view *view, const u32 *sorted, bool chased)
 
 void view_arrange(struct view *view)
 {
-	g_autofree u32 *sorted = g_new(u32, view->timeline->row_count);
+	const u32 *sorted = rows_in_order(view->timeline, view->by_file);
 	u32 top = view->top < view->listed ? view->order[view->top] : NOWHERE;
 
-	for (u32 i = 0; i < view->timeline->row_count; i++)
-		sorted[i] = i;
-	g_qsort_with_data(sorted, view->timeline->row_count, sizeof(*sorted), compare_rows,
-			  view->timeline);
 	view->listed = 0;
 	list_rows(view, sorted, true);
 	view->chased = view->listed;
@@ -77,7 +60,7 @@ void view_chase_kind(struct view *view, const struct kind *kind)
 	const struct lane *lane;
 
 	for_each_entry(lane, &view->timeline->lanes)
-		wanted[lane->key.track] |= lane->key.kind == kind;
+		wanted[lane->key.track] |= lane->key.kind == kind && lane->count;
 	view_chase(view, wanted);
 }
 
@@ -105,6 +88,8 @@ struct view *view_new(struct timeline *timeline)
 	struct view *view = g_new0(struct view, 1);
 
 	view->timeline = timeline;
+	view->chosen = NOWHERE;
+	view->subject = NOWHERE;
 	view->choices = g_new0(struct choice, timeline->row_count);
 	view->order = g_new(u32, timeline->row_count);
 	view->hidden = g_new0(bool, timeline->kinds.all->len);
@@ -184,8 +169,24 @@ void view_pan(struct view *view, double screens)
 	view_set_times(view, from, time_add(from, view->span));
 }
 
-/* Lists @row, at the cost of the filter on tracks if need be, and scrolls to it. */
-static void show_row(struct view *view, u32 row, u32 rows)
+void view_choose_row(struct view *view, u32 row)
+{
+	view->chosen = row;
+	if (graphs_of(view->timeline, row))
+		view->subject = subject_of_row(view->timeline, row);
+}
+
+void view_select(struct view *view, struct spot spot)
+{
+	view->selected = spot;
+	if (!spot.lane)
+		return;
+	view->chosen = spot.lane->key.track;
+	if (graphs_of(view->timeline, view->chosen))
+		view->subject = subject_of_spot(view->timeline, spot);
+}
+
+void view_show_row(struct view *view, u32 row, u32 rows)
 {
 	struct choice *choice = &view->choices[row];
 
@@ -204,9 +205,9 @@ void view_go_to(struct view *view, struct spot spot, u32 rows)
 {
 	s64 time = spot_time(spot), from = time_sub(time, view->span / 2);
 
-	view->selected = spot;
+	view_select(view, spot);
 	view->hidden[spot.lane->key.kind->number] = false;
 	if (time < view_time_at(view, 0.01) || time > view_time_at(view, 0.99))
 		view_set_times(view, from, time_add(from, view->span));
-	show_row(view, spot.lane->key.track, rows);
+	view_show_row(view, spot.lane->key.track, rows);
 }

@@ -3,10 +3,7 @@
 #ifndef FIELDTRACE_VIEWER_VIEW_H
 #define FIELDTRACE_VIEWER_VIEW_H
 
-#include "tools/viewer/model/timeline.h"
-
-/* The place of a row that is not listed. */
-#define NOWHERE	(~0U)
+#include "tools/viewer/model/curves.h"
 
 /* What a view says of one row. */
 struct choice {
@@ -25,6 +22,12 @@ struct view {
 	u32 chased;		/* how many of them a chase brought to the top */
 	u32 top;		/* the place in order of the first row shown */
 	u32 rows;		/* how many are shown; 0 for as many as can be labelled */
+	bool by_file;		/* the order keeps files apart, and not connections together */
+	bool no_tracks;		/* only graphs are drawn */
+	unsigned int graphs;	/* a bit for each that is drawn where there is one */
+	u32 chosen;		/* the row last chosen, or NOWHERE */
+	u32 subject;		/* the leader of the side that the graphs are of, or NOWHERE */
+	bool list_subject;	/* the list of events has only its connection */
 	bool *hidden;		/* by the number of the kind */
 	bool by_track;		/* colours tell tracks apart, and not kinds */
 	bool by_clock;		/* the axis has the times that "report" prints */
@@ -43,6 +46,13 @@ void view_set_times(struct view *view, s64 from, s64 to);
 void view_fit(struct view *view);
 void view_zoom(struct view *view, s64 about, double factor);
 void view_pan(struct view *view, double screens);
+
+/* These turn the graphs to @row or to the track of @spot, if that has any. @spot may be none. */
+void view_choose_row(struct view *view, u32 row);
+void view_select(struct view *view, struct spot spot);
+
+/* Scrolls to @row in a view that has room for @rows, and lists it if it was not. */
+void view_show_row(struct view *view, u32 row, u32 rows);
 
 /* Selects @spot, unhides it, and brings it into a view that has room for @rows. */
 void view_go_to(struct view *view, struct spot spot, u32 rows);
@@ -73,18 +83,10 @@ static inline bool view_shows(const struct view *view, const struct lane *lane)
 	return !view->hidden[lane->key.kind->number];
 }
 
+/* Every event is on just one such lane. */
 static inline bool lane_has_events(const struct lane *lane)
 {
-	return lane->key.kind->style != STYLE_BAR;
-}
-
-/* One who goes along a lane will soon want the items after @spot. */
-static inline void spot_prefetch(const struct timeline *timeline, struct spot spot)
-{
-	enum { AHEAD = 8 };
-
-	if (spot.index + AHEAD < spot.lane->count)
-		store_prefetch(&timeline->store, spot.lane->marks[spot.index + AHEAD].ref);
+	return lane->key.kind->style != STYLE_BAR && !lane->key.kind->alias;
 }
 
 #endif

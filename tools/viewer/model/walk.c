@@ -93,7 +93,8 @@ struct spot walk_next(struct walk *walk)
 
 	if (!walk->heap.count)
 		return (struct spot){};
-	next = &walk->next[walk->heap.nodes[0].index];
+	walk->last_lane = walk->heap.nodes[0].index;
+	next = &walk->next[walk->last_lane];
 	found = *next;
 	next->index += walk->backwards ? -1 : 1;
 	if (next->index < next->lane->count)

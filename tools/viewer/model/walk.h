@@ -43,6 +43,7 @@ struct cut lanes_cut(const GPtrArray *lanes, u64 rank);
 struct walk {
 	struct heap heap;
 	struct spot *next;	/* in each lane */
+	size_t last_lane;	/* going forwards, the place in the array of the last mark's lane */
 	bool backwards;
 };
 

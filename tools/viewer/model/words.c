@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "tools/lib/stream/item/catalog.h"
+#include "tools/lib/stream/filter/key.h"
 #include "tools/lib/util/escape.h"
 #include "tools/lib/util/times.h"
 #include "tools/viewer/model/units.h"
@@ -33,6 +33,39 @@ char *spot_text(struct timeline *timeline, struct spot spot)
 			       duration_text(length, time_sub(spot_end(spot), spot_time(spot))));
 }
 
+char *spot_verdicts(struct timeline *timeline, struct spot spot)
+{
+	static const struct {
+		enum item_verdict verdict;
+		const char *words;
+	} verdicts[] = {
+		{ VERDICT_LOST, "lost" }, { VERDICT_RESENT, "resent" }, { VERDICT_DUPLICATE, "duplicate" },
+		{ VERDICT_GAP, "after a gap" }, { VERDICT_LATENCY, "latency" },
+		{ VERDICT_ROUND_TRIP, "rtt" }, { VERDICT_COPY, "copy" },
+	};
+	const struct item *item = spot_item(timeline, spot);
+	GString *text = g_string_new(NULL);
+	char time[UNITS_TEXT_MAX];
+
+	for (size_t i = 0; item && i < ARRAY_SIZE(verdicts); i++) {
+		if (!(item->verdicts & verdicts[i].verdict))
+			continue;
+		g_string_append_printf(text, "%s%s", text->len ? ", " : "", verdicts[i].words);
+		if (verdicts[i].verdict & (VERDICT_LATENCY | VERDICT_ROUND_TRIP))
+			g_string_append_printf(text, " %s", rough_duration_text(time, (double)item->took));
+	}
+	return g_string_free(text, false);
+}
+
+char *spot_title(struct timeline *timeline, struct spot spot)
+{
+	g_autofree char *verdicts = spot_verdicts(timeline, spot);
+
+	return g_strdup_printf("%s on %s%s%s%s", spot.lane->key.kind->name,
+			       timeline->rows[spot.lane->key.track].name, *verdicts ? " (" : "",
+			       verdicts, *verdicts ? ")" : "");
+}
+
 /* A packet's line starts with its addresses, which its track has already. */
 static void put_packet_details(GString *text, const struct item *item)
 {
@@ -56,10 +89,16 @@ char *spot_details(struct timeline *timeline, struct spot spot, size_t room)
 {
 	const struct item *item = spot_item(timeline, spot);
 	g_autoptr(GString) text = g_string_new(NULL);
+	const char *method;
 
 	*item_put_text(line, item) = 0;
+	method = item_event_kind(item) == FT_KIND_MAD ? strstr(line, " method:") : NULL;
+	if (spot.lane->key.kind->style == STYLE_FAILURE)
+		g_string_printf(text, "%s: ", item_name(item));
 	if (item_is_packet(item))
 		put_packet_details(text, item);
+	else if (method)
+		g_string_printf(text, "%s %.*s", method + 1, (int)(method - line), line);
 	else
 		g_string_append(text, line);
 	return g_utf8_make_valid(text->str, (gssize)MIN(text->len, room));
@@ -98,6 +137,16 @@ static void tell_part(const struct teller *to, const struct ft_part *part)
 	}
 }
 
+static void tell_verdicts(const struct teller *to, const struct item *item)
+{
+	char time[UNITS_TEXT_MAX];
+
+	for (const struct verdict_key *key = verdict_keys; key->name; key++)
+		if (item->verdicts & key->verdict)
+			to->take(to->context, "analysis", key->name,
+				 key->is_time ? duration_text(time, item->took) : "1");
+}
+
 static void tell_item(const struct teller *to, const struct item *item)
 {
 	char time[TIME_TEXT_MAX];
@@ -109,6 +158,7 @@ static void tell_item(const struct teller *to, const struct item *item)
 	for (enum common_key key = KEY_EVENT; key <= KEY_LINK; key++)
 		if (common_read(key, item, &parts, &value))
 			tell_value(to, common_keys[key].name, &value);
+	tell_verdicts(to, item);
 	for (unsigned int i = 0; i < parts.count; i++)
 		tell_part(to, &parts.parts[i]);
 	for (unsigned int i = 0; item->kind == ITEM_FOREIGN && i < item->foreign.type->count; i++)
@@ -124,14 +174,23 @@ static void tell_item(const struct teller *to, const struct item *item)
 void spot_fields(struct timeline *timeline, struct spot spot, field_taker *take, void *context)
 {
 	const struct item *item = spot_item(timeline, spot);
+	const struct kind *kind = spot.lane->key.kind;
+	struct kind *const *fixed = timeline->kinds.fixed;
+	u32 value = spot.lane->marks[spot.index].ref;
 	char text[UNITS_TEXT_MAX];
 
 	if (item) {
 		tell_item(&(struct teller){ take, context }, item);
 		return;
 	}
-	take(context, NULL, "span", spot.lane->key.kind->name);
+	take(context, NULL, "span", kind->name);
 	take(context, NULL, "start", time_text(text, spot_time(spot)));
 	take(context, NULL, "end", time_text(text, spot_end(spot)));
 	take(context, NULL, "length", duration_text(text, time_sub(spot_end(spot), spot_time(spot))));
+	if (kind->is_total)
+		take(context, NULL, "wasted", duration_text(text, value));
+	if (kind == fixed[KIND_STALL] || kind == fixed[KIND_RECOVERY]) {
+		*ft_put_number(text, FT_HEX6, value) = 0;
+		take(context, NULL, "psn", text);
+	}
 }

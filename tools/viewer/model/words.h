@@ -11,6 +11,12 @@ char *spot_text(struct timeline *timeline, struct spot spot);
 /* An event's fields in up to @room bytes, those that tell it from its neighbours first. */
 char *spot_details(struct timeline *timeline, struct spot spot, size_t room);
 
+/* What the analysis has concluded of an event: "resent, latency 1.2 ms". It may be empty. */
+char *spot_verdicts(struct timeline *timeline, struct spot spot);
+
+/* Its kind, its track and those verdicts. */
+char *spot_title(struct timeline *timeline, struct spot spot);
+
 /* Is given each field of a mark. @group is the header that holds it, or NULL. */
 typedef void field_taker(void *context, const char *group, const char *name, const char *value);
 

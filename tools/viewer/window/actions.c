@@ -56,6 +56,25 @@ void act_clock(struct window *w, G_GNUC_UNUSED int way)
 	w->view->by_clock ^= true;
 }
 
+/* @way is the graph. */
+void act_graph(struct window *w, int way)
+{
+	w->view->graphs ^= 1U << way;
+	window_say(w, "The %s graph is %s.", graph_names[way], w->view->graphs >> way & 1 ? "on" : "off");
+}
+
+void act_graphs(struct window *w, G_GNUC_UNUSED int way)
+{
+	w->view->graphs = w->view->graphs ? 0 : ALL_GRAPHS;
+}
+
+void act_list_subject(struct window *w, G_GNUC_UNUSED int way)
+{
+	w->view->list_subject ^= true;
+	window_say(w, "The list has the events of %s.",
+		   w->view->list_subject ? "the graphs' tracks" : "all tracks");
+}
+
 /* A negative @way lists every track again. */
 void act_hide_track(struct window *w, int way)
 {
@@ -65,8 +84,8 @@ void act_hide_track(struct window *w, int way)
 		for (u32 i = 0; i < w->timeline->row_count; i++)
 			view->choices[i].hidden = false;
 		view_filter_tracks(view, NULL);
-	} else if (view->selected.lane) {
-		view->choices[view->selected.lane->key.track].hidden = true;
+	} else if (view->chosen != NOWHERE) {
+		view->choices[view->chosen].hidden = true;
 		view->selected = (struct spot){};
 		view_arrange(view);
 	}

@@ -133,6 +133,23 @@ static gboolean on_motion(G_GNUC_UNUSED GtkWidget *canvas, GdkEventMotion *event
 	return GDK_EVENT_STOP;
 }
 
+/* A click on a track but on none of its marks turns the graphs to that track. */
+static void click_at(struct window *w, double x, double y)
+{
+	struct spot spot = pick_at(w->view, &w->at, x, y);
+	u32 row = pick_row(w->view, &w->at, y);
+
+	view_select(w->view, spot);
+	if (spot.lane && row == NOWHERE)
+		view_go_to(w->view, spot, w->at.rows);
+	if (!spot.lane && row != NOWHERE) {
+		view_choose_row(w->view, row);
+		window_say(w, "%s", w->timeline->rows[row].name);
+	} else {
+		window_say_selection(w);
+	}
+}
+
 static gboolean on_release(G_GNUC_UNUSED GtkWidget *canvas, GdkEventButton *event, struct window *w)
 {
 	struct view *view = w->view;
@@ -141,10 +158,7 @@ static gboolean on_release(G_GNUC_UNUSED GtkWidget *canvas, GdkEventButton *even
 		return GDK_EVENT_STOP;
 	drag_to(w, event->x, event->y);
 	if (w->drag == DRAG_CLICK) {
-		view->selected = pick_at(w->view, &w->at, event->x, event->y);
-		if (view->selected.lane && event->y < w->at.top)
-			view_go_to(view, view->selected, w->at.rows);
-		window_say_selection(w);
+		click_at(w, event->x, event->y);
 	} else if (w->drag == DRAG_ZOOM && view->measuring) {
 		view->measuring = false;
 		if (fabs(event->x - w->drag_x) > PICK_SLACK)
@@ -161,8 +175,18 @@ static gboolean on_release(G_GNUC_UNUSED GtkWidget *canvas, GdkEventButton *even
 static gboolean on_hover(G_GNUC_UNUSED GtkWidget *canvas, int x, int y, gboolean by_key,
 			 GtkTooltip *tip, struct window *w)
 {
-	return !by_key && w->at.width && w->drag == DRAG_NONE &&
-	       window_tell_of(w, pick_at(w->view, &w->at, x, y), tip);
+	g_autofree char *rate = NULL;
+	u32 row;
+
+	if (by_key || !w->at.width || w->drag != DRAG_NONE)
+		return false;
+	row = pick_row(w->view, &w->at, y);
+	if (x < w->at.left)
+		return row != NOWHERE && window_tell(w, w->timeline->rows[row].name, tip);
+	rate = pick_rate(w->view, &w->at, x, y);
+	if (rate)
+		return window_tell(w, rate, tip);
+	return window_tell_of(w, pick_at(w->view, &w->at, x, y), tip);
 }
 
 void wheel_turns(const GdkEventScroll *event, double *right, double *down)

@@ -55,7 +55,8 @@ GtkWidget *fields_new(struct window *w)
 	g_autoptr(GtkTreeStore) store = gtk_tree_store_new(2, G_TYPE_STRING, G_TYPE_STRING);
 
 	w->field_tree = g_object_new(GTK_TYPE_TREE_VIEW, "model", store, "headers-visible", false,
-				     "activate-on-single-click", true, "enable-search", false, NULL);
+				     "activate-on-single-click", true, "enable-search", false,
+				     "show-expanders", false, "level-indentation", 14, NULL);
 	for (int i = NAME; i <= VALUE; i++)
 		gtk_tree_view_insert_column_with_attributes(GTK_TREE_VIEW(w->field_tree), -1, NULL,
 							    small_text_new(), "text", i, NULL);

@@ -30,9 +30,9 @@ struct list {
 	s64 from;
 };
 
-enum column { TIME, TRACK, EVENT, DETAILS, COLUMNS };
+enum column { TIME, TRACK, EVENT, VERDICTS, DETAILS, COLUMNS };
 
-static const char *const headings[COLUMNS] = { "Time", "Track", "Event", "Details" };
+static const char *const headings[COLUMNS] = { "Time", "Track", "Event", "Analysis", "Details" };
 
 static u32 room_for_lines(const struct list *list)
 {
@@ -41,7 +41,16 @@ static u32 room_for_lines(const struct list *list)
 
 static GPtrArray *listed_lanes(const struct window *w)
 {
-	return view_lanes(w->view, lane_has_events);
+	GPtrArray *lanes = view_lanes(w->view, lane_has_events);
+	u32 subject = w->view->subject, kept = 0;
+
+	if (!w->view->list_subject || subject == NOWHERE)
+		return lanes;
+	for (u32 i = 0; i < lanes->len; i++)
+		if (same_connection(w->timeline, ((struct lane *)lanes->pdata[i])->key.track, subject))
+			lanes->pdata[kept++] = lanes->pdata[i];
+	g_ptr_array_set_size(lanes, (int)kept);
+	return lanes;
 }
 
 /* The cut that is @lines marks on from @from, or back if that is negative. */
@@ -76,10 +85,18 @@ static void gather(struct list *list, const GPtrArray *lanes)
 	walk_end(&walk);
 }
 
+/* Whether @line is @spot, or the event that @spot is a second mark of. */
+static bool is_event(struct spot line, struct spot spot)
+{
+	if (!spot.lane || !spot.lane->key.kind->alias)
+		return same_spot(line, spot);
+	return line.lane->marks[line.index].ref == spot.lane->marks[spot.index].ref;
+}
+
 static bool has_line(const struct list *list, struct spot spot)
 {
 	for (u32 i = 0; i < list->count; i++)
-		if (same_spot(list->lines[i], spot))
+		if (is_event(list->lines[i], spot))
 			return true;
 	return false;
 }
@@ -100,7 +117,7 @@ static void follow(struct list *list, const struct view *view, const GPtrArray *
 }
 
 /* Sets where each column starts, and where the last ends. */
-static void lay_out(struct window *w, struct pen *pen, int width, int *starts)
+static void place_columns(struct window *w, struct pen *pen, int width, int *starts)
 {
 	char time[TIME_TEXT_MAX];
 	int track = MIN(pen_take(pen, w->timeline->longest_name, 0), width / 4);
@@ -109,7 +126,8 @@ static void lay_out(struct window *w, struct pen *pen, int width, int *starts)
 	starts[TIME] = GAP;
 	starts[TRACK] = starts[TIME] + pen_take(pen, time, 0) + GAP;
 	starts[EVENT] = starts[TRACK] + (width < WIDE ? 0 : track + GAP) + SYMBOL_WIDTH + 4;
-	starts[DETAILS] = starts[EVENT] + 110 + GAP;
+	starts[VERDICTS] = starts[EVENT] + (width < WIDE ? 90 : 116) + GAP;
+	starts[DETAILS] = starts[VERDICTS] + 104 + GAP;
 	starts[COLUMNS] = width + GAP;
 }
 
@@ -128,12 +146,13 @@ static void write_cell(struct pen *pen, const int *starts, enum column column, c
 static void draw_line(struct window *w, struct pen *pen, const int *starts, struct spot spot, int top)
 {
 	g_autofree char *details = spot_details(w->timeline, spot, DETAIL_BYTES);
+	g_autofree char *verdicts = spot_verdicts(w->timeline, spot);
 	bool in_view = spot_end(spot) >= w->view->from && spot_time(spot) <= view_end(w->view);
 	u32 ink = in_view ? theme->ink : tint(theme->ink, 0.55);
 	double y = top + LINE_HEIGHT / 2.0;
 	char time[TIME_TEXT_MAX];
 
-	if (same_spot(spot, w->view->selected))
+	if (is_event(spot, w->view->selected))
 		paint_box(pen->cr, 0, top, starts[COLUMNS], LINE_HEIGHT, theme->highlight);
 	*time_put(time, spot_item(w->timeline, spot)->time) = 0;
 	write_cell(pen, starts, TIME, time, y, ink);
@@ -141,6 +160,7 @@ static void draw_line(struct window *w, struct pen *pen, const int *starts, stru
 	paint_symbol(pen->cr, spot.lane->key.kind, w->view->by_track,
 		     starts[EVENT] - SYMBOL_WIDTH / 2.0 - 4, y);
 	write_cell(pen, starts, EVENT, spot.lane->key.kind->name, y, ink);
+	write_cell(pen, starts, VERDICTS, verdicts, y, ink);
 	write_cell(pen, starts, DETAILS, details, y, ink);
 }
 
@@ -150,7 +170,7 @@ static gboolean on_draw(GtkWidget *area, cairo_t *cr, struct window *w)
 	struct pen pen = pen_open(cr);
 	struct list *list = w->list;
 
-	lay_out(w, &pen, width, starts);
+	place_columns(w, &pen, width, starts);
 	paint_box(cr, 0, 0, width, gtk_widget_get_allocated_height(area), theme->paper);
 	paint_box(cr, 0, 0, width, LINE_HEIGHT, theme->stripe);
 	paint_box(cr, 0, LINE_HEIGHT - 1, width, 1, theme->rule);

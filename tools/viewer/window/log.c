@@ -57,6 +57,21 @@ static void put_texts(struct window *w)
 	put_string(",\"hovered\":", w->hovered ?: "");
 }
 
+static void put_graphs(struct window *w)
+{
+	const struct layout *at = &w->at;
+
+	put_string(",\"subject\":", at->panel_count ? w->timeline->rows[w->view->subject].name : "");
+	printf(",\"graphs\":[");
+	for (const struct panel *panel = at->panels; panel < at->panels + at->panel_count; panel++) {
+		put_string(panel == at->panels ? "{\"name\":" : ",{\"name\":", graph_names[panel->graph]);
+		printf(",\"low\":%.12g,\"high\":%.12g", panel->low, panel->high);
+		put_box("box", w->canvas, (GdkRectangle){ at->left, panel->top, at->width, panel->height });
+		putchar('}');
+	}
+	putchar(']');
+}
+
 static void put_list(struct window *w)
 {
 	GtkWidget *area;
@@ -134,6 +149,7 @@ void log_picture(struct window *w, gint64 took)
 	putchar(']');
 	put_kinds(w);
 	put_texts(w);
+	put_graphs(w);
 	put_list(w);
 	put_fields(w);
 	put_box("marks_box", w->canvas, (GdkRectangle){ at->left, at->top, at->width, at->height });

@@ -38,6 +38,14 @@ static const struct command commands[] = {
 	{ "Redraw", act_redraw, 1, { "F5" } },
 	{ "Show all kinds", act_show_kinds, 1, { "<Control>a" } },
 	{ "Hide all kinds", act_show_kinds, -1, { "<Control><Shift>a" } },
+	{ .label = "_Graphs" },
+	{ "Throughput", act_graph, GRAPH_THROUGHPUT, { "1" } },
+	{ "PSN", act_graph, GRAPH_PSN, { "2" } },
+	{ "Latency", act_graph, GRAPH_LATENCY, { "3" } },
+	{ "Wasted polls and GPU time", act_graph, GRAPH_SHARE, { "4" } },
+	{ "Counters", act_graph, GRAPH_COUNTERS, { "5" } },
+	{ "No graphs, or all", act_graphs, 1, { "b" } },
+	{ "List only their events, or all", act_list_subject, 1, { "j" } },
 	{ .label = "_Search" },
 	{ "Type a filter", act_focus_search, 1, { "<Control>f", "slash" } },
 	{ "Next match", act_find, 1, { "n", "F3" } },
@@ -66,7 +74,7 @@ static const struct command commands[] = {
 };
 
 static const char *const mouse[][2] = {
-	{ "Click", "Select an event" },
+	{ "Click", "Select an event or a track" },
 	{ "Drag", "Pan and scroll" },
 	{ "Right or Shift drag", "Measure" },
 	{ "Middle or Ctrl drag", "Zoom to a stretch" },
@@ -77,7 +85,7 @@ static const char *const mouse[][2] = {
 
 static void add_help(GtkGrid *grid, int place, const char *key, const char *label)
 {
-	enum { LINES = 22 };
+	enum { LINES = 21 };
 
 	gtk_grid_attach(grid, g_object_new(GTK_TYPE_LABEL, "label", key, "xalign", 1.0, "sensitive",
 					   false, NULL), place / LINES * 2, place % LINES, 1, 1);

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The window's life: a progress bar while files are read, then their timeline. */
 #include "tools/lib/util/util.h"
+#include "tools/viewer/model/focus.h"
 #include "tools/viewer/model/snapshot.h"
 #include "tools/viewer/model/units.h"
 #include "tools/viewer/window/window.h"
 
 #define PROGRESS_MS	100
+/* So many tracks fit in the smallest window. */
+#define OPENING_ROWS	4
 #define DEFAULT_WIDTH	1400
 #define DEFAULT_HEIGHT	860
 
@@ -40,11 +43,17 @@ static void show_timeline(struct window *w, struct timeline *timeline)
 	w->timeline = timeline;
 	w->view = view_new(timeline);
 	w->view->by_clock = w->options->by_clock;
+	w->view->graphs = w->options->graphs || w->options->tracks ? w->options->graphs : ALL_GRAPHS;
+	if (focus_on_worst(w->view, ALL_GRAPHS, NULL))
+		view_show_row(w->view, w->view->chosen, OPENING_ROWS);
+	if (!w->opened.count && w->options->finding - 1 < timeline->notes->len)
+		focus_on_note(w->view, &g_array_index(timeline->notes, struct note, w->options->finding - 1),
+			      OPENING_ROWS);
 	w->content = content_new(w);
 	gtk_box_pack_start(GTK_BOX(gtk_bin_get_child(GTK_BIN(w->frame))), w->content, true, true, 0);
 	gtk_widget_show_all(w->content);
 	window_say(w, "Events: %s. Tracks: %s. Click a finding, a track or an event; F1 lists the keys.",
-		   count_text(events, timeline->events), count_text(tracks, timeline->row_count));
+		   count_text(events, timeline->events), count_text(tracks, w->view->listed));
 	if (w->snapshot_path && g_file_test(w->snapshot_path, G_FILE_TEST_EXISTS))
 		window_load_snapshots(w, w->snapshot_path);
 }

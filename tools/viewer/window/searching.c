@@ -6,6 +6,7 @@
  */
 #include "tools/lib/util/util.h"
 #include "tools/viewer/model/units.h"
+#include "tools/viewer/model/words.h"
 #include "tools/viewer/window/window.h"
 
 static gboolean advance(void *data)
@@ -82,14 +83,12 @@ static char *go_to_match(struct window *w, int way)
 static void show_match(struct window *w, int way)
 {
 	g_autofree char *place = go_to_match(w, way);
-	const struct lane *lane = w->view->selected.lane;
+	g_autofree char *title = place ? spot_title(w->timeline, w->view->selected) : NULL;
 
 	if (place)
-		window_say(w, "Match %s: %s on %s", place, lane->key.kind->name,
-			   w->timeline->rows[lane->key.track].name);
+		window_say(w, "Match %s: %s", place, title);
 	else
-		window_say(w, w->inquiry.search->quest->test ? "Nothing matches." :
-							       "There is no alert or loss.");
+		window_say(w, w->inquiry.search->context ? "Nothing matches." : "There is no alert or loss.");
 }
 
 void act_find(struct window *w, int way)
@@ -126,7 +125,7 @@ static char *chosen_field(struct window *w)
 
 	if (*field)
 		return field;
-	window_say(w, "Name a field first, such as len or psn, or click one in the tree.");
+	window_say(w, "Name a field first, such as len or latency, or click one in the tree.");
 	gtk_widget_grab_focus(w->field);
 	g_free(field);
 	return NULL;
@@ -186,7 +185,9 @@ void act_chase_kind(struct window *w, G_GNUC_UNUSED int way)
 
 static void show_chased(struct window *w, G_GNUC_UNUSED int way)
 {
-	search_chase(w->inquiry.search, w->view);
+	g_autofree bool *rows = search_rows(w->inquiry.search);
+
+	view_chase(w->view, rows);
 	window_say(w, "Tracks with the same value, now at the top: %u", w->view->chased);
 }
 
@@ -205,6 +206,7 @@ void act_chase_field(struct window *w, int way)
 
 void act_unchase(struct window *w, G_GNUC_UNUSED int way)
 {
+	w->view->by_file = false;
 	view_chase(w->view, NULL);
 	window_say(w, "Tracks are in their usual order.");
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The findings, the event selector, which is the window's legend too, and the fields. */
+#include "tools/viewer/model/focus.h"
 #include "tools/viewer/model/units.h"
 #include "tools/viewer/window/window.h"
 
@@ -71,7 +72,8 @@ static void fill_finding(GtkTreeViewColumn *column G_GNUC_UNUSED, GtkCellRendere
 	if (number < timeline->notes->len) {
 		const struct note *note = &g_array_index(timeline->notes, struct note, number);
 
-		text = g_markup_printf_escaped("<b>%s</b>  %s", note->severity, note->text);
+		text = g_markup_printf_escaped("<b>%s</b>  %s", severity_name(note->severity),
+					       note->text);
 	} else if (number) {
 		text = g_strdup_printf("<i>“fieldtrace summary” lists %zu more.</i>",
 				       timeline->findings - number);
@@ -93,8 +95,8 @@ static void on_finding(struct window *w, GtkTreePath *path)
 	if (number >= w->timeline->notes->len)
 		return;
 	note = &g_array_index(w->timeline->notes, struct note, number);
-	if (note->spot.lane)
-		view_go_to(w->view, note->spot, w->at.rows);
+	w->view->graphs = w->view->graphs ?: ALL_GRAPHS;
+	focus_on_note(w->view, note, w->at.rows);
 	window_say(w, "%s", note->text);
 	window_done_with_list(w);
 }

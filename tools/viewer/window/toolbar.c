@@ -43,7 +43,7 @@ GtkWidget *toolbar_new(struct window *w)
 	GtkWidget *bar = g_object_new(GTK_TYPE_BOX, "spacing", 4, "margin", 4, NULL);
 
 	w->track_filter = entry_new("Tracks", 22);
-	w->search = entry_new("Search: op == RC_ACKNOWLEDGE && qpn == 0x11", 10);
+	w->search = entry_new("Search: latency > 1ms && qpn == 0x11", 10);
 	w->field = entry_new("Field", 14);
 	w->deviations = gtk_spin_button_new_with_range(0.1, 100, 0.1);
 	gtk_widget_set_hexpand(w->search, true);

@@ -26,13 +26,10 @@ void window_say(struct window *w, const char *format, ...)
 
 void window_say_selection(struct window *w)
 {
-	const struct lane *lane = w->view->selected.lane;
+	struct spot spot = w->view->selected;
+	g_autofree char *title = spot.lane ? spot_title(w->timeline, spot) : NULL;
 
-	if (lane)
-		window_say(w, "%s on %s", lane->key.kind->name,
-			   w->timeline->rows[lane->key.track].name);
-	else
-		window_say(w, "Nothing is selected.");
+	window_say(w, "%s", title ?: "Nothing is selected.");
 }
 
 void window_say_ruler(struct window *w)
@@ -46,24 +43,31 @@ void window_say_ruler(struct window *w)
 
 void window_say_tracks(struct window *w)
 {
-	window_say(w, "Tracks listed: %u of %u", w->view->listed, w->timeline->row_count);
+	window_say(w, "Tracks listed: %u", w->view->listed);
 }
 
-bool window_tell_of(struct window *w, struct spot spot, GtkTooltip *tip)
+bool window_tell(struct window *w, const char *text, GtkTooltip *tip)
 {
-	g_autofree char *text = spot.lane ? spot_text(w->timeline, spot) : NULL;
-
-	if (!text)
-		return false;
-	if (g_utf8_strlen(text, -1) > TIP_CHARACTERS)
-		*g_utf8_offset_to_pointer(text, TIP_CHARACTERS) = 0;
 	g_free(w->hovered);
-	w->hovered = g_strdup_printf("%s on %s: %s", spot.lane->key.kind->name,
-				     w->timeline->rows[spot.lane->key.track].name, text);
+	w->hovered = g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), TIP_CHARACTERS));
 	gtk_tooltip_set_text(tip, w->hovered);
 	if (w->options->log)
 		gtk_widget_queue_draw(w->canvas);
 	return true;
+}
+
+bool window_tell_of(struct window *w, struct spot spot, GtkTooltip *tip)
+{
+	g_autofree char *line = NULL;
+	g_autofree char *what = NULL;
+	g_autofree char *text = NULL;
+
+	if (!spot.lane)
+		return false;
+	line = spot_text(w->timeline, spot);
+	what = spot_title(w->timeline, spot);
+	text = g_strdup_printf("%s: %s", what, line);
+	return window_tell(w, text, tip);
 }
 
 void window_refresh(struct window *w)

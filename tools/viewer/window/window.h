@@ -14,6 +14,9 @@ struct options {
 	const char *snapshots;
 	const struct theme *theme;	/* or NULL */
 	int width, height;		/* or 0 */
+	unsigned int graphs;		/* a bit for each that --graph names */
+	bool tracks;			/* it names those too */
+	unsigned long finding;		/* from 1, or 0 */
 	bool by_clock;
 	bool log;
 };
@@ -88,7 +91,8 @@ void window_say_selection(struct window *w);
 void window_say_ruler(struct window *w);
 void window_say_tracks(struct window *w);
 
-/* Fills @tip with what @spot is. False if it is none. */
+/* These fill @tip, with @text or with what @spot is. False if that is none. */
+bool window_tell(struct window *w, const char *text, GtkTooltip *tip);
 bool window_tell_of(struct window *w, struct spot spot, GtkTooltip *tip);
 
 /* log.c: one line on standard output, with --log. */
@@ -124,7 +128,7 @@ GtkWidget *button_new(struct window *w, const char *label, action *act, int way)
 /* actions.c */
 action act_zoom, act_pan, act_fit, act_scroll, act_page, act_track_count, act_summary, act_colour;
 action act_clock, act_hide_track, act_measure, act_clear, act_copy, act_show_kinds, act_redraw;
-action act_focus_search, act_focus_field, act_focus_tracks;
+action act_graph, act_graphs, act_list_subject, act_focus_search, act_focus_field, act_focus_tracks;
 
 /* searching.c */
 action act_step, act_find, act_anomaly, act_chase_kind, act_chase_field, act_unchase;

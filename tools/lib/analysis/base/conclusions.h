@@ -47,7 +47,7 @@ enum mark_kind {
 	MARK_RESENT,		/* a request packet or MAD that was sent before */
 	MARK_COPY,		/* a packet that is counted already, from another point or as a duplicate */
 	MARK_DUPLICATE,		/* a packet that the network or the sniffer copied */
-	MARK_LOST,		/* a request that a sequence NAK then asked for */
+	MARK_LOST,		/* a packet that a sequence NAK then asked for, or that the far end lacks */
 	MARK_GAP,		/* a packet that follows skipped PSNs; the value is how many */
 	MARK_LATENCY,		/* a reply that completes a message; the value is its latency, in ns */
 	MARK_ROUND_TRIP,	/* a MAD's reply; the value is its time since the request, in ns */
@@ -63,7 +63,9 @@ struct event_mark {
 enum span_kind {
 	SPAN_IDLE,		/* a queue was polled in vain */
 	SPAN_IDLE_TOTAL,	/* and for value ns more, in short spans somewhere within this one */
-	SPAN_STALL,		/* a connection stood still until its sender went back */
+	SPAN_STALL,		/* a connection stood still until its sender went back to the PSN, the value */
+	SPAN_RECOVERY,		/* from a loss until its PSN, the value, was acknowledged */
+	SPAN_PAUSE,		/* a port paused the priority that is the value; 8 is all of them */
 	SPAN_SLOW,		/* a flow's throughput was far below its usual */
 	SPAN_MAD,		/* from a request's first sending to its reply */
 	SPAN_CONTEXT,		/* a GPU ran one context */
@@ -75,6 +77,15 @@ struct span {
 	struct track_key track;
 	s64 start, end;
 	s64 value;		/* if its kind has one */
+};
+
+/* A sampled counter's rate between two times. Its name lasts only for the call. */
+struct reading {
+	struct track_key track;
+	const char *name, *unit;
+	const char *group;	/* counters of one group can share a scale */
+	s64 start, end;
+	double value;
 };
 
 /* Whether @item is an OA event that bears the time when it was read, and not the GPU's. */
@@ -96,6 +107,7 @@ struct listener {
 	void (*item)(void *context, const struct item *item, u64 number);
 	void (*mark)(void *context, const struct event_mark *mark);
 	void (*span)(void *context, const struct span *span);
+	void (*reading)(void *context, const struct reading *reading);
 	/* From analysis_finish(): the two tracks are the two directions of one connection. */
 	void (*paired)(void *context, const struct track_key *a, const struct track_key *b);
 };

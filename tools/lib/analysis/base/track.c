@@ -93,6 +93,39 @@ static void key_of_pause(const struct item *item, struct track_place *place)
 	memcpy(&place->within, rec->sender, sizeof(rec->sender));
 }
 
+/* The QP or the port that a verbs event or a counter is about. Both are 0 if it is about its device. */
+static struct ft_qp_id subject_of(const struct ft_event *event)
+{
+	const struct ft_qp_create_rec *creation = event->rec;
+
+	switch (event->type->kind) {
+	case FT_KIND_QP_CREATE:
+		return creation->err ? (struct ft_qp_id){} : *FT_QP_OF(creation);
+	case FT_KIND_QP_MODIFY:
+		return *FT_QP_OF((const struct ft_qp_modify_rec *)event->rec);
+	case FT_KIND_QP_DESTROY:
+		return *FT_QP_OF((const struct ft_qp_destroy_rec *)event->rec);
+	case FT_KIND_ASYNC_EVENT:
+		return *FT_QP_OF((const struct ft_async_event_rec *)event->rec);
+	case FT_KIND_COMPLETION_ERROR:
+		return *FT_QP_OF((const struct ft_completion_error_rec *)event->rec);
+	case FT_KIND_PORT_COUNTER:
+		return (struct ft_qp_id){ .port = ((const struct ft_port_counter_rec *)event->rec)->port };
+	default:
+		return (struct ft_qp_id){};
+	}
+}
+
+/* Every port has a QP 0 and a QP 1, which are shown with the port's own events. */
+static void key_of_verbs(const struct item *item, struct track_place *place)
+{
+	struct ft_qp_id subject = subject_of(&item->event);
+
+	place->kind = TRACK_QP;
+	place->id = subject.qpn > 1 ? subject.qpn : NO_ID;
+	place->variant = subject.qpn > 1 ? 0 : subject.port;
+}
+
 static bool has_device(const struct track_place *place)
 {
 	if (place->kind == TRACK_MAD)
@@ -128,6 +161,15 @@ void track_key_of(const struct item *item, struct track_key *key)
 		break;
 	case FT_KIND_PAUSE:
 		key_of_pause(item, place);
+		break;
+	case FT_KIND_QP_CREATE:
+	case FT_KIND_QP_MODIFY:
+	case FT_KIND_QP_DESTROY:
+	case FT_KIND_ASYNC_EVENT:
+	case FT_KIND_COMPLETION_ERROR:
+	case FT_KIND_MR_FAILED:
+	case FT_KIND_PORT_COUNTER:
+		key_of_verbs(item, place);
 		break;
 	default:
 		place->kind = TRACK_CPU;
@@ -176,7 +218,7 @@ static char *put_name(char *p, const struct track_key *key)
 
 	if (has_device(place))
 		p = stpcpy(ft_put_text(p, key->dev, FT_DEV_MAX), " ");
-	if (place->within) {
+	if (place->within && (place->kind == TRACK_FLOW || place->kind == TRACK_CONTEXT)) {
 		p = stpcpy(p, place->kind == TRACK_FLOW ? "netns " : "stream ");
 		p = stpcpy(ft_put_dec(p, place->within), " ");
 	}
@@ -184,6 +226,11 @@ static char *put_name(char *p, const struct track_key *key)
 	case TRACK_FLOW:
 		p = put_ends(p, place, " -> ");
 		return place->id == NO_ID ? p : ft_put_number(stpcpy(p, " qp "), FT_HEX6, place->id);
+	case TRACK_QP:
+		if (place->id != NO_ID)
+			return ft_put_number(stpcpy(p, "qp "), FT_HEX6, place->id);
+		return place->variant ? ft_put_dec(stpcpy(p, "port "), place->variant) :
+					stpcpy(p, "device");
 	case TRACK_MAD:
 		if (place->id > 1)
 			p = stpcpy(ft_put_dec(stpcpy(p, "port "), place->id), " ");

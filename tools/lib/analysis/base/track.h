@@ -12,6 +12,7 @@
 
 enum track_kind {
 	TRACK_FLOW,		/* packets from one address to a QP at another */
+	TRACK_QP,		/* verbs events of a local QP; or those and counters of a port or device */
 	TRACK_MAD,		/* MADs between a port and one peer, both ways */
 	TRACK_CONTEXT,		/* a GPU context */
 	TRACK_QUEUE,		/* a polled queue */
@@ -24,7 +25,7 @@ struct track_key {
 	struct track_place {
 		const struct source *source;	/* files never share a track */
 		u16 kind;
-		u16 variant;		/* a queue's kind */
+		u16 variant;		/* a queue's kind; the port of a TRACK_QP that is no QP's */
 		u32 id;			/* QP number, port, context, queue or CPU */
 		u64 within;		/* a flow's network namespace, a context's OA stream, a queue's thread */
 		union {

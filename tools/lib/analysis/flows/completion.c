@@ -6,6 +6,7 @@
  * and a READ only when all of that has come (rxe_comp.c, check_psn()).
  */
 #include "tools/lib/analysis/flows/count.h"
+#include "tools/lib/analysis/flows/recoveries.h"
 
 /* @own: @reply names the message's last packet, and does not merely cover it. */
 static __always_inline void add_latency(struct analysis *an, struct flow *flow, struct view *view,
@@ -115,6 +116,8 @@ void complete_messages(struct analysis *an, struct flow *flow, struct view *view
 	s64 psn = psn_unwrap(view->reach, reply->psn) - refuses, expected = view->acknowledged + 1;
 	unsigned int index = view->answered ? history_seek(history, expected) : 0;
 
+	if (unlikely(view->trouble) && view->trouble->recoveries)
+		recoveries_note_reply(an, flow, view, reply, psn);
 	if (reply->traits & ENDS && operation_of(reply->op) != OP_ACKNOWLEDGE)
 		complete_own(an, flow, view, replies, reply, psn);
 	if (is_acknowledged(view, psn))

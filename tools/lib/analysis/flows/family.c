@@ -2,7 +2,7 @@
 /* The flows as a family of the analysis. */
 #include "tools/lib/analysis/flows/intake.h"
 #include "tools/lib/analysis/flows/pairing.h"
-#include "tools/lib/analysis/flows/repeats.h"
+#include "tools/lib/analysis/flows/recoveries.h"
 #include "tools/lib/analysis/flows/verdicts.h"
 
 static void init(struct analysis *an)
@@ -37,13 +37,11 @@ static void track_of(const struct flow *flow, const struct source *source, struc
 	memcpy(key->place.ends, flow->key.ends, sizeof(key->place.ends));
 }
 
-void tell_flow_span(struct analysis *an, const struct flow *flow, enum span_kind kind,
-		    const struct source *source, s64 start, s64 end)
+void tell_flow_span(struct analysis *an, const struct flow *flow, const struct source *source,
+		    struct span *span)
 {
-	struct span span = { .kind = kind, .start = start, .end = end };
-
-	track_of(flow, source, &span.track);
-	tell_span(an, &span);
+	track_of(flow, source, &span->track);
+	tell_span(an, span);
 }
 
 static void finish(struct analysis *an)
@@ -51,7 +49,10 @@ static void finish(struct analysis *an)
 	struct track_key tracks[2];
 	struct flow *flow;
 
+	if (an->listener.mark)
+		assess_sniffers(&(struct judge){ .an = an, .losses = an->epoch - an->filtered });
 	for_each_flow(flow, an->flows) {
+		recoveries_finish(an, flow);
 		throughput_finish(an, flow);
 		if (!an->listener.paired || !flow->partner || flow->partner->number < flow->number)
 			continue;

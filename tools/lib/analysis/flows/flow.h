@@ -265,7 +265,7 @@ struct fall throughput_worst_fall(const struct view *view);
 void throughput_finish(struct analysis *an, struct flow *flow);
 
 /* family.c: tells the listener of a span on the track that @flow has in @source. */
-void tell_flow_span(struct analysis *an, const struct flow *flow, enum span_kind kind,
-		    const struct source *source, s64 start, s64 end);
+void tell_flow_span(struct analysis *an, const struct flow *flow, const struct source *source,
+		    struct span *span);
 
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/lib/analysis/flows/count.h"
-#include "tools/lib/analysis/flows/repeats.h"
+#include "tools/lib/analysis/flows/recoveries.h"
 
 #define QUEUE_SIZE	8192
 /* Few adapters have a shorter round trip, so it stands in for one that cannot be seen. */
@@ -234,6 +234,7 @@ void repeats_add(struct analysis *an, const struct repeat *repeat)
 	bool lone = may_be_lone(repeat);
 	struct repeat *queued;
 
+	recoveries_note_repeat(an, repeat);
 	if (repeat->packet.role == ROLE_REQUEST) {
 		trouble->previous_firsts = repeat->firsts;
 		trouble->previous_psn = repeat->psn;

@@ -6,7 +6,7 @@
  * replies to a READ, or its timer.
  */
 #include "tools/lib/analysis/flows/count.h"
-#include "tools/lib/analysis/flows/repeats.h"
+#include "tools/lib/analysis/flows/recoveries.h"
 
 /* A sender that goes back later than this after a sequence NAK did not get or heed it. */
 #define NAK_HEEDED_MAX	(32 * 1000 * 1000)
@@ -166,8 +166,9 @@ static void note_stall(struct analysis *an, const struct repeat *repeat)
 	if (quiet > trouble->longest_stall)
 		trouble->longest_stall = quiet;
 	if (repeat->view == repeat->flow->timed)
-		tell_flow_span(an, repeat->flow, SPAN_STALL, packet->at.source,
-			       time_sub(packet->placed, quiet), packet->placed);
+		tell_flow_span(an, repeat->flow, packet->at.source, &(struct span){
+			.kind = SPAN_STALL, .start = time_sub(packet->placed, quiet),
+			.end = packet->placed, .value = packet->psn });
 }
 
 /* A rewind counts from its first packet that was seen before. Until then it may be reordering. */
@@ -240,6 +241,8 @@ void resend_add(struct analysis *an, const struct repeat *repeat)
 	if (begins || repeat->psn > trouble->rewind.last_psn)
 		trouble->rewind.last_psn = repeat->psn;
 	trouble->rewind_next = repeat->psn + (packet->traits & IS_READ && mtu ? read_span(packet->length, mtu) : 1);
+	if (repeat->kind != REPEAT_FILLS_HOLE || trouble->rewind.cause == CAUSE_NAK)
+		recoveries_confirm(repeat);
 	if (repeat->kind == REPEAT_FILLS_HOLE) {
 		note_fill(repeat, begins);
 		return;

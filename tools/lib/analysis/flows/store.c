@@ -2,7 +2,7 @@
 /* Where flows are kept. A key has one for each connection, so this is no struct table. */
 #include <sys/mman.h>
 
-#include "tools/lib/analysis/flows/flow.h"
+#include "tools/lib/analysis/flows/recoveries.h"
 
 #define SLAB_BYTES	(FLOWS_PER_SLAB * sizeof(struct flow))
 #define HUGE_PAGE	(2 << 20)
@@ -25,6 +25,7 @@ static void release(struct flows *flows, struct flow *flow)
 		if (view->trouble) {
 			flows->budget += view->trouble->logged * sizeof(struct rewind);
 			free(view->trouble->log);
+			recoveries_free(view->trouble->recoveries);
 		}
 		free(view->trouble);
 		free(view->pace);

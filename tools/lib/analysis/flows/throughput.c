@@ -34,8 +34,8 @@ static void end_fall(struct analysis *an, const struct flow *flow, struct view *
 
 	view->pace->worst = throughput_worst_fall(view);
 	if (now->length >= LASTING && view == flow->timed)
-		tell_flow_span(an, flow, SPAN_SLOW, now->at.source, now->placed,
-			       time_add(now->placed, now->length));
+		tell_flow_span(an, flow, now->at.source, &(struct span){
+			.kind = SPAN_SLOW, .start = now->placed, .end = time_add(now->placed, now->length) });
 	now->length = 0;
 }
 

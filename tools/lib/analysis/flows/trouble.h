@@ -143,6 +143,7 @@ struct view_trouble {
 	s64 lateness;		/* the longest that a packet was held up behind later ones */
 	struct moment first_read_retry, first_stall;
 	struct retries retries;
+	struct recoveries *recoveries;	/* for a listener; or NULL */
 	struct rewind *log;	/* the earlier rewinds */
 	u32 logged;
 	bool log_incomplete;

@@ -33,6 +33,7 @@ struct pause {
 		u16 priority;
 		u32 unused;
 	} key;
+	struct track_key track;
 	struct moment first;
 	u64 frames;		/* that paused, and not those that let it go on */
 	s64 begun;		/* when the first of them came */
@@ -93,13 +94,23 @@ static bool lasted_until(const struct pause *pause, const struct timer *timer, s
 	       time_sub(now, pause->last) <= quanta_ns(pause->last_quanta, SLOWEST_MBPS);
 }
 
-static void run_timer(struct pause *pause, enum speed speed, s64 now, u16 quanta)
+/* Of a @timer whose stretch has just ended. */
+static void tell_stretch(const struct analysis *an, const struct pause *pause, const struct timer *timer)
+{
+	tell_span(an, &(struct span){ .kind = SPAN_PAUSE, .track = pause->track, .start = timer->start,
+				      .end = timer->until, .value = pause->key.priority });
+}
+
+static void run_timer(const struct analysis *an, struct pause *pause, enum speed speed, s64 now, u16 quanta)
 {
 	struct timer *timer = &pause->timers[speed];
 	bool lasted = timer->running && lasted_until(pause, timer, now, quanta);
 
-	if (timer->running && !(lasted && quanta))
+	if (timer->running && !(lasted && quanta)) {
 		end_stretch(timer, lasted ? now : timer->until);
+		if (speed == ASSUMED)
+			tell_stretch(an, pause, timer);
+	}
 	if (!quanta)
 		return;
 	if (!timer->running)
@@ -121,13 +132,14 @@ static void add_priority(struct analysis *an, const struct item *item, u16 prior
 	if (!pause)
 		return;
 	if (!pause->frames) {
+		track_key_of(item, &pause->track);
 		pause->first = an->now;
 		pause->begun = item->placed;
 		pause->last = item->placed;
 	}
 	now = item->placed > pause->last ? item->placed : pause->last;
 	for (enum speed speed = 0; speed < SPEEDS; speed++)
-		run_timer(pause, speed, now, quanta);
+		run_timer(an, pause, speed, now, quanta);
 	pause->frames += !!quanta;
 	pause->last = now;
 	pause->last_quanta = quanta;
@@ -158,6 +170,18 @@ static struct timer final_timer(const struct analysis *an, const struct pause *p
 	if (timer.running)
 		end_stretch(&timer, timer.until < end ? timer.until : end);
 	return timer;
+}
+
+static void finish(struct analysis *an)
+{
+	const struct pause *pause;
+
+	for_each_entry(pause, &an->pauses->table) {
+		struct timer last = final_timer(an, pause, ASSUMED);
+
+		if (pause->timers[ASSUMED].running)
+			tell_stretch(an, pause, &last);
+	}
 }
 
 static struct words as_sender(const struct pause *pause)
@@ -264,5 +288,6 @@ const struct family pause_family = {
 	.free = release,
 	.add = add,
 	.conclude = conclude,
+	.finish = finish,
 	.table = put_table,
 };

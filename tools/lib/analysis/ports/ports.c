@@ -41,6 +41,24 @@ static void name_counter(struct rise_key *key, const char *name)
 	memcpy(key->counter, name, len);
 }
 
+/* The data counters of a port count words of four bytes (IBA 16.1.3.5). */
+static void tell_rate(struct analysis *an, const struct item *item, const struct rise *rise)
+{
+	const struct ft_port_counter_rec *rec = item->event.rec;
+	const char *name = rise->key.counter;
+	bool words = !strcmp(name, "port_xmit_data") || !strcmp(name, "port_rcv_data");
+	bool bytes = words || strstr(name, "bytes");
+	struct reading reading = {
+		.name = name, .unit = bytes ? "B/s" : "/s",
+		.group = bytes ? "Port data" : rise->meaning ? "Port trouble" : "Port counts",
+		.start = time_sub(item->placed, time_of_count(rec->interval_ns)), .end = item->placed,
+		.value = (words ? 4.0 : 1.0) * rec->change * NSEC_PER_SEC / rec->interval_ns,
+	};
+
+	track_key_of(item, &reading.track);
+	an->listener.reading(an->listener.context, &reading);
+}
+
 static void add(struct analysis *an, const struct item *item)
 {
 	const struct ft_port_counter_rec *rec = item->event.rec;
@@ -56,6 +74,8 @@ static void add(struct analysis *an, const struct item *item)
 		rise->meaning = counter_meaning(key.counter);
 		rise->first = an->now;
 	}
+	if (an->listener.reading && interval)
+		tell_rate(an, item, rise);
 	rise->last = an->now;
 	rise->change += rec->change;
 	rise->value = rec->value;

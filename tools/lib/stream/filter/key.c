@@ -16,6 +16,10 @@ static const struct {
 
 const struct verdict_key verdict_keys[] = {
 	{ "resent", VERDICT_RESENT, false },
+	{ "duplicate", VERDICT_DUPLICATE, false },
+	{ "lost_packet", VERDICT_LOST, false },
+	{ "copy", VERDICT_COPY, false },
+	{ "latency", VERDICT_LATENCY, true },
 	{ "rtt", VERDICT_ROUND_TRIP, true },
 	{}
 };

@@ -306,7 +306,8 @@ char *comparison_prepare(struct comparison *c, struct foreign_types *known)
 		return prepare_time(c);
 	if (key->verdict && key->verdict->is_time)
 		return prepare_took(c);
-	if (key->verdict)
+	if (key->verdict && !(comparison_takes(c, VALUE_UNSIGNED) && c->operand.number > 1 &&
+			      foreign_has(key, known, VALUE_UNSIGNED)))
 		return prepare_flag(c);
 	simplify_pattern(c);
 	fits = key->common != COMMON_KEYS && !key->count && !c->operand.is_negative &&
