@@ -19,11 +19,18 @@ struct finding *add_finding(struct analysis *an, enum severity level, const char
 	return &an->findings[an->finding_count++];
 }
 
+/* It casts doubt on all the others, so no limit on their number may hide it. */
+static bool is_unread(const struct finding *finding)
+{
+	return !strcmp(finding->kind, "unread-input");
+}
+
 static int worst_first(const void *left, const void *right)
 {
 	const struct finding *a = left, *b = right;
 
-	return DESCENDING(b->severity, a->severity) ?: DESCENDING(a->unexamined, b->unexamined) ?:
+	return DESCENDING(is_unread(a), is_unread(b)) ?: DESCENDING(b->severity, a->severity) ?:
+	       DESCENDING(a->unexamined, b->unexamined) ?:
 	       DESCENDING(a->size, b->size) ?: DESCENDING(b->at.item, a->at.item) ?:
 	       strcmp(a->text, b->text);
 }

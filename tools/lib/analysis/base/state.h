@@ -67,6 +67,10 @@ struct analysis {
 	u64 unread;
 	struct moment first_unread;
 
+	bool pausing;		/* a pause frame has come, so flows' priorities matter */
+	bool tenants;		/* flows differ in their overlay, so findings name it */
+	u32 last_overlay;
+
 	struct file_times *files;
 	unsigned int file_count;
 

@@ -196,6 +196,8 @@ static struct flow *add_flow(struct analysis *an, const struct packet *packet)
 
 	if (!flow)
 		return NULL;
+	an->tenants |= an->flows->packets && packet->key.overlay != an->last_overlay;
+	an->last_overlay = packet->key.overlay;
 	flow->first = packet->at;
 	flow->sport = packet->sport;
 	flow->vlan = packet->vlan;
@@ -290,6 +292,10 @@ void packet_follow(struct analysis *an, const struct packet *packet)
 	}
 	if (packet->transport)
 		flow->transport = packet->transport;
+	if (unlikely(an->pausing)) {
+		flow->pcp = packet->pcp;
+		flow->dscp = packet->dscp;
+	}
 	an->flows->packets++;
 	if (unlikely(packet->role > ROLE_REPLY || flow->unnumbered))
 		datagram_add(an, flow, view, packet);

@@ -65,7 +65,7 @@ static void add_group(struct analysis *an, const struct group *group)
 	struct words qp = {}, sender = {};
 	struct finding *finding;
 
-	if (flow->key.overlay)
+	if (flow->key.overlay && an->tenants)
 		hosts = words("%s in overlay %u", hosts.text, flow->key.overlay - 1);
 	if (qpn || !worst->reversed)
 		qp = words(" qp 0x%06x", qpn);

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "tools/lib/analysis/flows/flows.h"
+#include "tools/lib/analysis/pauses/held.h"
 #include "tools/lib/analysis/pauses/pauses.h"
 
 /* A lossless fabric pauses now and then by design. Either of these is more than that. */
 #define SHARE_WARNED	0.01
 #define STRETCH_WARNED	(10 * 1000 * 1000)
 
-/* In place of a priority, for a frame that pauses them all. */
-#define WHOLE_LINK	FT_PRIORITIES
+/* Each flow is tried against each pause, so flows are sought only for so many of the longest. */
+#define PAUSES_SEARCHED	64
 
 enum speed { ASSUMED, SLOWER, FASTER, SPEEDS };
 
@@ -43,6 +45,7 @@ struct pause {
 	/* As of the last conclusion, with the stretch that was still running. */
 	struct timer result;
 	double shares[SPEEDS];
+	struct held held;
 };
 
 struct pauses {
@@ -149,6 +152,9 @@ static void add(struct analysis *an, const struct item *item)
 {
 	const struct ft_pause_rec *rec = item->event.rec;
 
+	/* The packets that wait to be judged came before it. */
+	flows_drain(an);
+	an->pausing = true;
 	if (item->event.type == &ft_type_link_pause)
 		add_priority(an, item, WHOLE_LINK, rec->quanta[0]);
 	for (unsigned int i = 0; item->event.type == &ft_type_pfc_pause && i < FT_PRIORITIES; i++)
@@ -204,38 +210,43 @@ static struct words as_assumption(const struct pause *pause)
 
 	if (!strcmp(slower.text, faster.text))
 		return (struct words){};
-	return words("; that is at %u Gb/s, and would be %s at %u and %s at %u: give --link-speed",
+	return words("; the share is for %u Gb/s, and would be %s at %u and %s at %u: give --link-speed",
 		     speeds_mbps[ASSUMED] / 1000, slower.text, speeds_mbps[SLOWER] / 1000, faster.text,
 		     speeds_mbps[FASTER] / 1000);
 }
 
-static void judge(struct analysis *an, struct pause *pause)
+static void measure(const struct analysis *an, struct pause *pause)
 {
-	const struct source *source = pause->key.source;
 	const struct extent *extent = file_extent(an, pause);
 	s64 whole = time_sub(extent->last, extent->first);
-	const struct timer *result = &pause->result;
 
 	for (enum speed speed = 0; speed < SPEEDS; speed++)
 		pause->shares[speed] = whole > 0 ? (double)final_timer(an, pause, speed).total / (double)whole : 0;
 	pause->result = final_timer(an, pause, ASSUMED);
-	add_finding(an, pause->shares[ASSUMED] >= SHARE_WARNED || result->longest >= STRETCH_WARNED ?
-		    SEVERITY_WARNING : SEVERITY_NOTE, "pause", &pause->first,
-		    "%s%s%s paused %s for %s of the time: %s in %s, at most %s on end%s",
-		    source->alone ? "" : source->label, source->alone ? "" : ": ", as_sender(pause).text,
-		    pause->key.priority == WHOLE_LINK ? "the whole link" :
-							words("priority %u", pause->key.priority).text,
-		    as_share(pause->shares[ASSUMED]).text, as_time(result->total).text,
-		    as_count(pause->frames, "frame").text, as_time(result->longest).text,
-		    as_assumption(pause).text);
+	pause->held = (struct held){ .sender = pause->key.sender, .priority = pause->key.priority,
+				     .start = pause->begun, .end = pause->result.until };
 }
 
-static void conclude(struct analysis *an)
+static void judge(struct analysis *an, const struct pause *pause)
 {
-	struct pause *pause;
+	const struct source *source = pause->key.source;
+	const struct timer *result = &pause->result;
+	bool much = pause->shares[ASSUMED] >= SHARE_WARNED || result->longest >= STRETCH_WARNED;
+	struct words what = pause->key.priority == WHOLE_LINK ? words("the whole link") :
+								words("priority %u", pause->key.priority);
+	struct finding *finding;
 
-	for_each_entry(pause, &an->pauses->table)
-		judge(an, pause);
+	finding = add_finding(an, much ? SEVERITY_WARNING : SEVERITY_NOTE, "pause", &pause->first,
+			      "%s%s%s paused %s for %s of the time (%s in %s, at most %s on end)%s%s",
+			      source->alone ? "" : source->label, source->alone ? "" : ": ",
+			      as_sender(pause).text, what.text, as_share(pause->shares[ASSUMED]).text,
+			      as_time(result->total).text, as_count(pause->frames, "frame").text,
+			      as_time(result->longest).text, as_held(&pause->held).text,
+			      as_assumption(pause).text);
+	/* One frame can begin the pauses of several priorities. */
+	finding->id = pause->first.item * (WHOLE_LINK + 1) + pause->key.priority;
+	finding->size = pause->frames;
+	finding->last = pause->last;
 }
 
 static int worst_first(const void *left, const void *right)
@@ -244,6 +255,25 @@ static int worst_first(const void *left, const void *right)
 
 	return DESCENDING(a->result.total, b->result.total) ?: DESCENDING(b->first.item, a->first.item) ?:
 	       DESCENDING(b->key.priority, a->key.priority);
+}
+
+static void conclude(struct analysis *an)
+{
+	const struct table *table = &an->pauses->table;
+	struct held *searched[PAUSES_SEARCHED];
+	struct pause *pause;
+	size_t count = 0;
+	void **sorted;
+
+	for_each_entry(pause, table)
+		measure(an, pause);
+	sorted = sheet_sort(table, worst_first);
+	for (; count < table->count && count < PAUSES_SEARCHED; count++)
+		searched[count] = &((struct pause *)sorted[count])->held;
+	free(sorted);
+	held_find(an, searched, count);
+	for_each_entry(pause, table)
+		judge(an, pause);
 }
 
 static void put_row(struct sheet *sheet, const struct pause *pause)
@@ -269,6 +299,7 @@ static void put_row(struct sheet *sheet, const struct pause *pause)
 	sheet_flag(sheet, "speed_assumed", NULL, !source->link_mbps);
 	sheet_text(sheet, NULL, "link", words("%g Gb/s%s", mbps_of(pause, ASSUMED) / 1000.0,
 					      source->link_mbps ? "" : ", assumed").text);
+	held_put(sheet, &pause->held);
 }
 
 static void put_table(struct analysis *an, struct sheet *sheet)
@@ -282,6 +313,18 @@ static void put_table(struct analysis *an, struct sheet *sheet)
 	free(rows);
 }
 
+static void forget(struct analysis *an, s64 before)
+{
+	struct table *table = &an->pauses->table;
+
+	for (u32 i = table->count; i--;) {
+		const struct pause *pause = table_at(table, i);
+
+		if (pause->last < before && pause->timers[ASSUMED].until < before)
+			table_remove(table, &(struct pause_key[]){ pause->key });
+	}
+}
+
 const struct family pause_family = {
 	.kinds = KIND_BIT(FT_KIND_PAUSE),
 	.init = init,
@@ -290,4 +333,5 @@ const struct family pause_family = {
 	.conclude = conclude,
 	.finish = finish,
 	.table = put_table,
+	.forget = forget,
 };
