@@ -117,7 +117,10 @@ static void put_flow(struct analysis *an, struct sheet *sheet, const struct flow
 	else
 		sheet_unknown(sheet, "overlay", "overlay");
 	sheet_text(sheet, "dev", NULL, point->source->capture ? NULL : as_text(point->dev, sizeof(point->dev)).text);
-	sheet_flag(sheet, "sent", NULL, view->out);
+	if (point->directed)
+		sheet_flag(sheet, "sent", NULL, view->out);
+	else
+		sheet_unknown(sheet, "sent", NULL);
 	sheet_moment(sheet, "first", NULL, flow->first.time);
 	sheet_moment(sheet, "last", NULL, view_last_time(view));
 	sheet_count(sheet, "packets", "packets", flow->packets);
