@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
+#include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "tools/fieldtrace/session/pauses.h"
 #include "tools/fieldtrace/session/sampler.h"
@@ -15,118 +17,192 @@
 /* ib_core answers from its last reading for 10 ms, counted in jiffies. */
 #define LIFESPAN	(NSEC_PER_SEC / 50)
 
-struct reading {
-	struct reading_key {
+/* Finding a counter costs ten times as much as reading it, so that is done when devices change. */
+#define SEARCH_PERIOD	(60 * NSEC_PER_SEC)
+
+struct counter {
+	struct counter_key {
 		char dev[FT_DEV_MAX];
 		char group[16];		/* a folder in sysfs, or a network device */
-		char counter[FT_COUNTER_NAME_SIZE];
+		char name[FT_COUNTER_NAME_SIZE];
 		u32 port;
 	} key;
+	char *path;		/* NULL for a network device's */
+	int fd;			/* of that, or -1 if descriptors were short */
 	u64 value;
-	s64 time;
+	s64 time;		/* of the last reading, or 0 */
 };
 
 struct sampler {
 	const struct scope *scope;
 	int marker_fd;
-	struct table readings;
+	struct table counters;
+	struct counter_key *netdevs;	/* with no name */
+	size_t netdev_count;
 	struct pauses *pauses;
-	struct reading_key at;		/* what is being read */
+	struct names devs;		/* as of the last search */
+	s64 next_search;
 	pthread_t thread;
 	sem_t stop;
 };
 
 #define SET_NAME(array, name)	strncpy(array, name, sizeof(array) - 1)
 
-/* One that fell was reset, or wrapped, or is no counter: how far it rose is not known. */
-static void take_reading(void *context, const char *counter, u64 value)
+static void find_in_group(struct sampler *sampler, struct counter_key key, const char *folder,
+			  const char *group)
 {
-	struct sampler *sampler = context;
-	struct reading_key *key = &sampler->at;
-	s64 now = session_now();
-	struct reading *last;
-	bool added;
+	struct names names = names_in("%s/%s", folder, group);
 
-	SET_NAME(key->counter, counter);
-	last = table_get(&sampler->readings, key, &added);
-	if (!added && value > last->value) {
-		struct ft_port_counter_rec rec = {
-			.port = key->port, .change = value - last->value, .value = value,
-			.interval_ns = now - last->time,
-		};
+	SET_NAME(key.group, group);
+	for (size_t i = 0; i < names.count; i++) {
+		struct counter *counter;
+		bool added;
 
-		memcpy(rec.counter, key->counter, sizeof(rec.counter));
-		ft_marker_write(sampler->marker_fd, &(struct ft_event){
-			&ft_type_port_counter, &rec, (const u8 *)key->dev, strlen(key->dev) + 1
-		});
+		/* This one is a setting. */
+		if (!strcmp(names.at[i], "lifespan"))
+			continue;
+		SET_NAME(key.name, names.at[i]);
+		counter = table_get(&sampler->counters, &key, &added);
+		if (!added)
+			continue;
+		counter->path = xasprintf("%s/%s/%s", folder, group, names.at[i]);
+		counter->fd = sampler->counters.count < sysconf(_SC_OPEN_MAX) / 2 ?
+			      open(counter->path, O_RDONLY | O_CLOEXEC) : -1;
 	}
-	last->value = value;
-	last->time = now;
+	names_free_all(&names);
 }
 
-static void read_group(struct sampler *sampler, const char *folder, const char *group)
+static void find_in_port(struct sampler *sampler, struct counter_key key, const char *port)
 {
-	struct names counters = names_in("%s/%s", folder, group);
-
-	SET_NAME(sampler->at.group, group);
-	for (size_t i = 0; i < counters.count; i++) {
-		const char *name = counters.at[i];
-		char line[32];
-
-		/* lifespan is a setting. A counter that the adapter lacks reads "N/A". */
-		if (strcmp(name, "lifespan") != 0 &&
-		    read_line(line, sizeof(line), "%s/%s/%s", folder, group, name) && isdigit((u8)*line))
-			take_reading(sampler, name, strtoull(line, NULL, 10));
-	}
-	names_free_all(&counters);
-}
-
-static void read_port(struct sampler *sampler, const char *dev, const char *port)
-{
-	char *folder = xasprintf(RDMA_DEVICES "/%s/ports/%s", dev, port);
+	char *folder = xasprintf(RDMA_DEVICES "/%s/ports/%s", key.dev, port);
 	struct names netdevs = {};
 
-	sampler->at.port = strtoul(port, NULL, 10);
-	read_group(sampler, folder, "hw_counters");
-	read_group(sampler, folder, "counters");
-	add_port_netdevs(&netdevs, dev, port);
+	key.port = strtoul(port, NULL, 10);
+	find_in_group(sampler, key, folder, "hw_counters");
+	find_in_group(sampler, key, folder, "counters");
+	add_port_netdevs(&netdevs, key.dev, port);
 	for (size_t i = 0; i < netdevs.count; i++) {
-		SET_NAME(sampler->at.group, netdevs.at[i]);
-		pauses_read(sampler->pauses, netdevs.at[i], take_reading, sampler);
+		SET_NAME(key.group, netdevs.at[i]);
+		sampler->netdevs = xgrow(sampler->netdevs, sampler->netdev_count, sizeof(key));
+		sampler->netdevs[sampler->netdev_count++] = key;
 	}
 	names_free_all(&netdevs);
 	free(folder);
 }
 
-static void read_device(struct sampler *sampler, const char *dev)
+static void find_in_device(struct sampler *sampler, const char *dev)
 {
 	char *folder = xasprintf(RDMA_DEVICES "/%s", dev);
 	struct names ports = names_in("%s/ports", folder);
+	struct counter_key key = {};
 
-	sampler->at = (struct reading_key){};
-	SET_NAME(sampler->at.dev, dev);
-	read_group(sampler, folder, "hw_counters");
+	SET_NAME(key.dev, dev);
+	find_in_group(sampler, key, folder, "hw_counters");
 	for (size_t i = 0; i < ports.count; i++)
-		read_port(sampler, dev, ports.at[i]);
+		find_in_port(sampler, key, ports.at[i]);
 	names_free_all(&ports);
 	free(folder);
 }
 
-static bool was_not_read(void *reading, void *since)
+static bool same_names(const struct names *a, const struct names *b)
 {
-	return ((struct reading *)reading)->time < *(s64 *)since;
+	for (size_t i = 0; i < a->count && a->count == b->count; i++)
+		if (strcmp(a->at[i], b->at[i]) != 0)
+			return false;
+	return a->count == b->count;
+}
+
+static void search_if_due(struct sampler *sampler, s64 now)
+{
+	struct names devs = names_in(RDMA_DEVICES);
+	bool changed = !same_names(&devs, &sampler->devs);
+
+	names_free_all(&sampler->devs);
+	sampler->devs = devs;
+	if (!changed && now < sampler->next_search)
+		return;
+	/* A new device's folder is there before its ports' are, so look again next time. */
+	sampler->next_search = changed ? now : now + SEARCH_PERIOD;
+	free(sampler->netdevs);
+	sampler->netdevs = NULL;
+	sampler->netdev_count = 0;
+	for (size_t i = 0; i < devs.count; i++)
+		if (scope_has_dev(sampler->scope, devs.at[i]))
+			find_in_device(sampler, devs.at[i]);
+}
+
+/* One that fell was reset, or wrapped, or is no counter: how far it rose is not known. */
+static void take_reading(const struct sampler *sampler, struct counter *counter, u64 value)
+{
+	const struct counter_key *key = &counter->key;
+	s64 now = session_now();
+
+	if (counter->time && value > counter->value) {
+		struct ft_port_counter_rec rec = {
+			.port = key->port, .change = value - counter->value, .value = value,
+			.interval_ns = now - counter->time,
+		};
+
+		memcpy(rec.counter, key->name, sizeof(rec.counter));
+		ft_marker_write(sampler->marker_fd, &(struct ft_event){
+			&ft_type_port_counter, &rec, (const u8 *)key->dev, strlen(key->dev) + 1
+		});
+	}
+	counter->value = value;
+	counter->time = now;
+}
+
+static void read_file(struct sampler *sampler, struct counter *counter)
+{
+	char line[32] = "";
+
+	if (counter->fd < 0)
+		read_line(line, sizeof(line), "%s", counter->path);
+	else if (pread(counter->fd, line, sizeof(line) - 1, 0) < 0 && errno == ENODEV)
+		sampler->next_search = 0;
+	/* A counter that the adapter lacks reads "N/A". */
+	if (isdigit((u8)*line))
+		take_reading(sampler, counter, strtoull(line, NULL, 10));
+}
+
+struct pause_reader {
+	struct sampler *sampler;
+	struct counter_key key;
+};
+
+static void take_pause(void *context, const char *name, u64 value)
+{
+	struct pause_reader *reader = context;
+
+	SET_NAME(reader->key.name, name);
+	take_reading(reader->sampler, table_get(&reader->sampler->counters, &reader->key, NULL), value);
+}
+
+static bool drop_if_unread(void *entry, void *since)
+{
+	struct counter *counter = entry;
+
+	if (counter->time >= *(s64 *)since)
+		return false;
+	if (counter->path && counter->fd >= 0)
+		close(counter->fd);
+	free(counter->path);
+	return true;
 }
 
 static void read_all(struct sampler *sampler)
 {
-	struct names devs = names_in(RDMA_DEVICES);
 	s64 start = session_now();
+	struct counter *counter;
 
-	for (size_t i = 0; i < devs.count; i++)
-		if (scope_has_dev(sampler->scope, devs.at[i]))
-			read_device(sampler, devs.at[i]);
-	names_free_all(&devs);
-	table_remove_if(&sampler->readings, was_not_read, &start);
+	search_if_due(sampler, start);
+	for_each_entry(counter, &sampler->counters)
+		if (counter->path)
+			read_file(sampler, counter);
+	for (size_t i = 0; i < sampler->netdev_count; i++)
+		pauses_read(sampler->pauses, sampler->netdevs[i].group, take_pause,
+			    &(struct pause_reader){ sampler, sampler->netdevs[i] });
+	table_remove_if(&sampler->counters, drop_if_unread, &start);
 	pauses_forget_unread(sampler->pauses);
 }
 
@@ -156,7 +232,7 @@ struct sampler *sampler_start(const struct scope *scope, int marker_fd)
 
 	sampler->scope = scope;
 	sampler->marker_fd = marker_fd;
-	sampler->readings = TABLE_OF(struct reading);
+	sampler->counters = TABLE_OF(struct counter);
 	sampler->pauses = pauses_new();
 	sem_init(&sampler->stop, 0, 0);
 	read_all(sampler);
@@ -172,6 +248,9 @@ void sampler_stop(struct sampler *sampler)
 	pthread_join(sampler->thread, NULL);
 	sem_destroy(&sampler->stop);
 	pauses_free(sampler->pauses);
-	table_free(&sampler->readings);
+	table_remove_if(&sampler->counters, drop_if_unread, &(s64){ __LONG_LONG_MAX__ });
+	table_free(&sampler->counters);
+	names_free_all(&sampler->devs);
+	free(sampler->netdevs);
 	free(sampler);
 }

@@ -2,7 +2,7 @@
 /*
  * Reads the counters of every RDMA port at intervals, and writes a port_counter
  * event for each that rose: those in sysfs, and the pause counters of the port's
- * network device. It looks for devices anew each time, and has a thread of its
+ * network device. It takes in devices as they come, and has a thread of its
  * own, since a reading may wait for an adapter's firmware.
  */
 #ifndef FIELDTRACE_SESSION_SAMPLER_H
