@@ -11,7 +11,7 @@ LIBCOMMAND_OBJECTS := $(filter-out $(COMMAND_MAIN), \
 	$(call objects,$(sort $(shell find tools/fieldtrace -name '*.c'))))
 
 # What live tracing needs, beyond the library.
-COMMAND_PACKAGES := libtracefs libmnl
+COMMAND_PACKAGES := libtracefs libmnl ncursesw
 COMMAND_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(COMMAND_PACKAGES)))
 COMMAND_LIBS = $(shell $(PKG_CONFIG) --libs $(COMMAND_PACKAGES)) -ldl -pthread
 

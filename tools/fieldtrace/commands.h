@@ -11,6 +11,7 @@
 #include "tools/lib/util/output.h"
 
 int record_main(int argc, char **argv);
+int watch_main(int argc, char **argv);
 int report_main(int argc, char **argv);
 int summary_main(int argc, char **argv);
 int export_main(int argc, char **argv);

@@ -31,6 +31,7 @@ static const struct command {
 	const char *purpose;
 } commands[] = {
 	{ "record", record_main, "record this machine, and then say what went wrong" },
+	{ "watch", watch_main, "show connections and faults as they happen" },
 	{ "report", report_main, "print each event, as text, JSON or CSV" },
 	{ "summary", summary_main, "say what went wrong, by flow, MAD, GPU context and queue" },
 	{ "export", export_main, "write a file for Wireshark or Perfetto" },

@@ -170,6 +170,11 @@ void session_close(struct session *session)
 	free(session);
 }
 
+bool session_read_page(struct session *session, unsigned int ring, void *page)
+{
+	return tracefs_cpu_read(session->rings[ring].reader, page, true) > 0;
+}
+
 static void poll_until(struct pollfd *fds, size_t count, s64 until)
 {
 	s64 left = until - session_now();

@@ -57,6 +57,9 @@ void session_close(struct session *session);
 /* Writes a recorder event. */
 void session_mark(struct session *session, enum ft_recorder_phase phase);
 
+/* Fills @page with the next that a ring has, full or not. False if it has none. */
+bool session_read_page(struct session *session, unsigned int ring, void *page);
+
 #define SESSION_WAITS	2
 
 /* Sleeps until a ring is filling, one of @fds can be read, or @until. An fd may be -1. */

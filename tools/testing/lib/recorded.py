@@ -7,6 +7,7 @@ from decimal import Decimal
 
 import command
 import tap
+from watched import metrics
 
 
 class Run:
@@ -75,3 +76,14 @@ def check_healthy_run():
     tap.check_equal("trace-cmd reads the same events at the same times",
                     [(Decimal(event["time"]), event["event"].endswith("hdr")) for event in events],
                     [(Decimal(time), name.endswith("hdr")) for time, name in theirs])
+
+
+def check_watch():
+    run = Run("watch")
+    rose, values = run.rose(), metrics(tap.WORK / "watch.prom")
+    tap.check_equal("watch counts every packet that rxe did",
+                    rose["rxe0", 1, "sent_pkts"] + rose["rxe1", 1, "sent_pkts"],
+                    sum(value for key, value in values.items() if key[0] == "packets_total"))
+    # A guest that is kept waiting has real timeouts.
+    timeouts = ("rxe0", 1, "completer_retry_err") in rose
+    tap.check("and finds nothing wrong with them", timeouts or not run.text("out"), run.text("out"))

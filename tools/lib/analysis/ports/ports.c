@@ -128,6 +128,9 @@ static void judge(struct analysis *an, const struct rise *rise)
 			      harmless ? words(" more than %s", meaning->harmless).text : "", meaning->text);
 	finding->last = rise->last.time;
 	finding->size = rise->change - harmless;
+	/* Each count of such a counter is a QP that failed, or a fall of the link. */
+	if (meaning->severity == SEVERITY_ERROR)
+		finding->subjects = rise->change;
 }
 
 static void conclude(struct analysis *an)
