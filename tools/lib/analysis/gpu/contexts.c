@@ -24,8 +24,11 @@ struct gpu {
 		u64 stream;
 	} key;
 	struct context *current;
+	u64 current_id;		/* finds it again after entries have moved */
 	u64 timestamp, ticks;
-	s64 time;
+	u64 forgotten_ticks;	/* those of contexts that have been dropped */
+	s64 time;		/* of the last report */
+	s64 last_loss;
 	u32 epoch;
 	bool own_time;		/* its events are placed at the GPU's time */
 	bool broken;		/* reports were lost since the last */
@@ -38,17 +41,20 @@ struct gpu {
 
 struct context {
 	struct context_key {
-		struct gpu *gpu;
+		struct gpu_key gpu;
 		u64 id;
 	} key;
 	u64 reports, ticks;
 	s64 time;
+	s64 last;		/* when it was last known to run */
 	u64 reasons[REASONS + 1];	/* the last is for reports with none */
-	u32 number;
+	u64 number;
 };
 
 struct contexts {
 	struct table gpus, contexts;
+	u64 contexts_seen;
+	s64 forgotten_before;
 };
 
 static void init(struct analysis *an)
@@ -58,14 +64,18 @@ static void init(struct analysis *an)
 	an->contexts->contexts = TABLE_OF(struct context);
 }
 
+static void free_gpu(struct gpu *gpu)
+{
+	free(gpu->stretches);
+	placer_free(&gpu->placer);
+}
+
 static void release(struct analysis *an)
 {
 	struct gpu *gpu;
 
-	for_each_entry(gpu, &an->contexts->gpus) {
-		free(gpu->stretches);
-		placer_free(&gpu->placer);
-	}
+	for_each_entry(gpu, &an->contexts->gpus)
+		free_gpu(gpu);
 	table_free(&an->contexts->gpus);
 	table_free(&an->contexts->contexts);
 	free(an->contexts);
@@ -84,13 +94,12 @@ static struct gpu *gpu_of(struct analysis *an, const struct item *item, const ch
 
 static struct context *context_of(struct analysis *an, struct gpu *gpu, u64 id)
 {
-	struct context_key key = { gpu, id };
 	struct context *context = gpu->current;
 
 	if (context && context->key.id == id)
 		return context;
-	context = table_get(&an->contexts->contexts, &key, NULL);
-	context->number = context->number ?: an->contexts->contexts.count;
+	context = table_get(&an->contexts->contexts, &(struct context_key){ gpu->key, id }, NULL);
+	context->number = context->number ?: ++an->contexts->contexts_seen;
 	return context;
 }
 
@@ -117,6 +126,7 @@ static const struct context *pass_time(struct analysis *an, struct gpu *gpu, u64
 	else if (timestamp < gpu->timestamp)
 		ticks = 0;
 	context->ticks += ticks;
+	context->last = an->now.time;
 	context->time = time_add(context->time, time_sub(an->now.time, gpu->time));
 	gpu->ticks += ticks;
 	if (gpu->broken || gpu->in_stretch)
@@ -151,6 +161,8 @@ static u32 add_report(struct analysis *an, struct gpu *gpu, const struct ft_oa_r
 	gpu->timestamp = rec->timestamp;
 	gpu->time = an->now.time;
 
+	gpu->current_id = gpu->current->key.id;
+	gpu->current->last = an->now.time;
 	gpu->current->reports++;
 	for (u32 set = rec->reason & ((1U << REASONS) - 1) ?: 1U << REASONS; set; set &= set - 1)
 		gpu->current->reasons[__builtin_ctz(set)]++;
@@ -160,6 +172,7 @@ static u32 add_report(struct analysis *an, struct gpu *gpu, const struct ft_oa_r
 static void add_loss(struct analysis *an, struct gpu *gpu, bool whole_buffer)
 {
 	gpu->broken = true;
+	gpu->last_loss = an->now.time;
 	if (!gpu->first_loss.source)
 		gpu->first_loss = an->now;
 	if (whole_buffer)
@@ -197,9 +210,14 @@ static struct words as_gpu(const struct gpu *gpu)
 	return as_device(gpu->key.source, gpu->key.dev, sizeof(gpu->key.dev));
 }
 
+static u64 ticks_kept(const struct gpu *gpu)
+{
+	return gpu->ticks - gpu->forgotten_ticks;
+}
+
 static void judge(struct analysis *an, struct gpu *gpu)
 {
-	struct context_key key = { gpu, UNKNOWN };
+	struct context_key key = { gpu->key, UNKNOWN };
 	const struct context *unknown = table_find(&an->contexts->contexts, &key);
 	struct words what = {}, effect = {};
 
@@ -208,14 +226,14 @@ static void judge(struct analysis *an, struct gpu *gpu)
 			     gpu->buffers_lost ? " and " : "");
 	if (gpu->buffers_lost)
 		what = words("%sits whole buffer %s", what.text, as_times(gpu->buffers_lost).text);
-	if (unknown && gpu->ticks)
+	if (unknown && ticks_kept(gpu))
 		effect = words(", so the context is unknown for %s, %.1f%% of the time",
 			       (gpu->own_time ? as_time(unknown->time) :
 				as_count(unknown->ticks, "tick")).text,
-			       100.0 * unknown->ticks / gpu->ticks);
+			       100.0 * unknown->ticks / ticks_kept(gpu));
 	add_finding(an, SEVERITY_WARNING, "oa-lost", &gpu->first_loss, "%s: %s lost %s%s", as_gpu(gpu).text,
 		    gpu->key.stream ? words("OA stream %llu", gpu->key.stream).text : "the OA stream",
-		    what.text, effect.text);
+		    what.text, effect.text)->last = gpu->last_loss;
 }
 
 static void conclude(struct analysis *an)
@@ -247,18 +265,20 @@ static void put_stretches(struct sheet *sheet, const struct gpu *gpu)
 	sheet_nest(sheet, NULL, CELL_END_LIST);
 }
 
-static void put_row(struct sheet *sheet, const struct context *context, bool several_streams)
+static void put_row(struct analysis *an, struct sheet *sheet, const struct context *context,
+		    bool several_streams)
 {
 #define REASON_NAME(flag, name)	name,
 	static const char *const reasons[REASONS + 1] = { FT_OA_REASONS(REASON_NAME) "unknown" };
-	const struct gpu *gpu = context->key.gpu;
+	const struct gpu *gpu = table_find(&an->contexts->gpus, &context->key.gpu);
 	u64 id = context->key.id;
 
 	sheet_text(sheet, "dev", "gpu", as_gpu(gpu).text);
 	sheet_count(sheet, "stream", several_streams ? "stream" : NULL, gpu->key.stream);
 	sheet_text(sheet, "ctx", "context", id == UNKNOWN ? "unknown" :
 		   id == FT_OA_NO_CONTEXT ? "none" : words("0x%08llx", id).text);
-	sheet_share(sheet, "share", "share", gpu->ticks ? (double)context->ticks / gpu->ticks : NAN);
+	sheet_share(sheet, "share", "share",
+		    ticks_kept(gpu) ? (double)context->ticks / ticks_kept(gpu) : NAN);
 	sheet_duration(sheet, "time_ns", "time", gpu->own_time ? context->time : -1);
 	sheet_count(sheet, "ticks", "ticks", context->ticks);
 	sheet_count(sheet, "reports", "reports", context->reports);
@@ -283,8 +303,53 @@ static void put_table(struct analysis *an, struct sheet *sheet)
 	sheet_begin(sheet, "contexts", "GPU contexts");
 	for (u32 i = 0; i < an->contexts->contexts.count; i++)
 		if (sheet_row(sheet))
-			put_row(sheet, rows[i], several_streams);
+			put_row(an, sheet, rows[i], several_streams);
 	free(rows);
+}
+
+static bool drop_old_context(void *entry, void *analysis)
+{
+	const struct contexts *all = ((struct analysis *)analysis)->contexts;
+	const struct context *context = entry;
+	struct gpu *gpu;
+
+	if (context->last >= all->forgotten_before)
+		return false;
+	gpu = table_find(&all->gpus, &context->key.gpu);
+	gpu->forgotten_ticks += context->ticks;
+	if (context->key.id == UNKNOWN) {
+		gpu->stretch_count = 0;
+		gpu->in_stretch = false;
+	}
+	return true;
+}
+
+/* A stream is kept while it has a context or a recent loss. */
+static bool drop_old_stream(void *entry, void *analysis)
+{
+	struct analysis *an = analysis;
+	struct gpu *gpu = entry;
+
+	if (gpu->current)
+		gpu->current = table_find(&an->contexts->contexts,
+					  &(struct context_key){ gpu->key, gpu->current_id });
+	if (gpu->last_loss < an->contexts->forgotten_before) {
+		gpu->first_loss = (struct moment){};
+		gpu->reports_lost = 0;
+		gpu->buffers_lost = 0;
+	}
+	if (gpu->current || gpu->first_loss.source)
+		return false;
+	placer_finish(an, &gpu->placer);
+	free_gpu(gpu);
+	return true;
+}
+
+static void forget(struct analysis *an, s64 before)
+{
+	an->contexts->forgotten_before = before;
+	table_remove_if(&an->contexts->contexts, drop_old_context, an);
+	table_remove_if(&an->contexts->gpus, drop_old_stream, an);
 }
 
 const struct family context_family = {
@@ -296,4 +361,5 @@ const struct family context_family = {
 	.conclude = conclude,
 	.table = put_table,
 	.finish = finish,
+	.forget = forget,
 };
