@@ -9,6 +9,8 @@ HOOKSDIR := $(BINDIR)/../lib/fieldtrace
 MANDIR ?= $(PREFIX)/share/man/man1
 HEADERDIR ?= $(PREFIX)/include/fieldtrace
 COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
+DATADIR ?= $(PREFIX)/share/fieldtrace
+UNITDIR ?= $(PREFIX)/lib/systemd/system
 PKG_CONFIG ?= pkg-config
 
 # libtraceevent looks beside itself and under ~/.local, never in /usr/local.
@@ -24,6 +26,7 @@ HEADERS := fieldtrace.h descriptors.h
 POLL_HEADERS := poll.h dpdk.h ethdev.h
 POLL_LIBRARY := libfieldtrace-poll
 PROGRAMS := fieldtrace fieldtrace-view
+UNIT := fieldtrace-watch.service
 DKMS_SOURCE := /usr/src/fieldtrace-$(VERSION)
 RELEASE = $(shell PATH=$$PATH:/sbin modinfo -F vermagic $(O)/fieldtrace.ko | cut -d ' ' -f 1)
 STRIP ?= $(CROSS_COMPILE)strip
@@ -37,6 +40,8 @@ install-tools: tools install-poll-library
 	install -D -m 644 -t "$(DESTDIR)$(HOOKSDIR)" $(O)/fieldtrace-hooks.so
 	install -D -m 644 -t "$(DESTDIR)$(MANDIR)" tools/*/*.1
 	install -D -m 644 tools/fieldtrace/fieldtrace.bash "$(DESTDIR)$(COMPLETIONDIR)/fieldtrace"
+	install -D -m 644 -t "$(DESTDIR)$(DATADIR)" packaging/alerts.yml
+	sed 's|@BINDIR@|$(BINDIR)|' packaging/$(UNIT) | install -D -m 644 /dev/stdin "$(DESTDIR)$(UNITDIR)/$(UNIT)"
 
 # Only root can tell the loader of it, and under a PREFIX of one's own there is no need.
 LDCONFIG = $(if $(DESTDIR),,[ "$$(id -u)" != 0 ] || /sbin/ldconfig)
@@ -85,7 +90,8 @@ uninstall:
 		$(HEADERS:%="$(DESTDIR)$(HEADERDIR)/%") "$(DESTDIR)$(COMPLETIONDIR)/fieldtrace" \
 		"$(DESTDIR)$(PLUGINDIR)/plugin_fieldtrace.so" "$(DESTDIR)$(HOOKSDIR)/fieldtrace-hooks.so" \
 		$(POLL_HEADERS:%="$(DESTDIR)$(HEADERDIR)/%") "$(DESTDIR)$(LIBDIR)/$(POLL_LIBRARY)".* \
-		"$(DESTDIR)$(LIBDIR)/pkgconfig/fieldtrace-poll.pc"
+		"$(DESTDIR)$(LIBDIR)/pkgconfig/fieldtrace-poll.pc" \
+		"$(DESTDIR)$(DATADIR)/alerts.yml" "$(DESTDIR)$(UNITDIR)/$(UNIT)"
 	$(LDCONFIG)
 	for updates in "$(DESTDIR)"/lib/modules/*/updates; do \
 		[ -e "$$updates/fieldtrace.ko" ] || continue; \
@@ -94,7 +100,8 @@ uninstall:
 		$(if $(DESTDIR),,/sbin/depmod "$$(basename "$${updates%/*}")";) \
 	done
 	@for folder in "$(HEADERDIR)" "$(MANDIR)" "$(COMPLETIONDIR)" "$(dir $(COMPLETIONDIR))" \
-		       "$(PLUGINDIR)" "$(dir $(PLUGINDIR))" "$(HOOKSDIR)" "$(LIBDIR)/pkgconfig"; do \
+		       "$(PLUGINDIR)" "$(dir $(PLUGINDIR))" "$(HOOKSDIR)" "$(LIBDIR)/pkgconfig" \
+		       "$(DATADIR)" "$(UNITDIR)" "$(dir $(UNITDIR))"; do \
 		rmdir "$(DESTDIR)$$folder" 2>/dev/null || :; \
 	done
 
