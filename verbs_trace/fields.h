@@ -215,6 +215,15 @@ static inline bool ft_qp_type_is_known(const struct ft_qp_id *id)
 	return id->qp_type || (!id->qpn && id->port);
 }
 
+/*
+ * ib_uverbs refuses a program's modification if it names a port that the device
+ * lacks. Its record has that port, and no QP.
+ */
+static inline bool ft_modify_has_bad_port(const struct ft_qp_modify_rec *rec)
+{
+	return rec->err && rec->pid && !rec->qpn;
+}
+
 /* Whether an asynchronous event is about one QP (IBA 11.6.3). */
 static inline bool ft_async_has_qp(u32 type)
 {

@@ -36,16 +36,19 @@ FT_GROUP(global_route, NULL, FT_KEYS(struct ft_qp_modify_rec, FT_QP_GLOBAL_ROUTE
 FT_GROUP(call, NULL, FT_KEYS(struct ft_qp_modify_rec, FT_VERBS_RESULT)
 		     FT_KEYS(struct ft_qp_modify_rec, FT_QP_CALL));
 
+FT_GROUP(bad_port, NULL, FT_ROW_BITS_KEY(struct ft_qp_id, port, port, 0, 32, DEC));
+
 #define SETTING_PART(line, rec, key, type, bit, ...)				\
 	if ((rec)->mask & FT_QP_##bit)						\
 		ft_line_add(line, &(key), rec);
 
-static void describe_settings(const struct ft_event *event, struct ft_line *line)
+static void describe_settings(const struct ft_event *event, struct ft_line *line,
+			      const struct ft_group *subject)
 {
 	const struct ft_qp_modify_rec *rec = event->rec;
 
 	ft_line_dev(line, event->tail, event->tail_len);
-	ft_line_add(line, &qp, FT_QP_OF(rec));
+	ft_line_add(line, subject, FT_QP_OF(rec));
 	FT_QP_SETTINGS(SETTING_PART, line, rec)
 }
 
@@ -53,7 +56,7 @@ static void describe_modify(const struct ft_event *event, struct ft_line *line)
 {
 	const struct ft_qp_modify_rec *rec = event->rec;
 
-	describe_settings(event, line);
+	describe_settings(event, line, ft_modify_has_bad_port(rec) ? &bad_port : &qp);
 	if (rec->mask & FT_QP_AV) {
 		ft_line_add(line, &local_route, rec);
 		if (rec->global)
@@ -72,7 +75,7 @@ static void describe_exists(const struct ft_event *event, struct ft_line *line)
 {
 	const struct ft_qp_modify_rec *rec = event->rec;
 
-	describe_settings(event, line);
+	describe_settings(event, line, &qp);
 	ft_line_add(line, &addresses, rec);
 	ft_line_add(line, &owner, FT_OWNER_OF(rec));
 }
@@ -125,7 +128,7 @@ FT_GROUP(registration, NULL, FT_KEYS(struct ft_mr_failed_rec, FT_MR_FAILED));
 VERBS_TYPE(qp_create, qp_create, QP_CREATE, describe_create,
 	   &qp, &port, &qp_type, &creation, &owner);
 VERBS_TYPE(qp_modify, qp_modify, QP_MODIFY, describe_modify,
-	   WITH_SETTINGS(&qp), &local_route, &global_route, &call, &owner);
+	   WITH_SETTINGS(&qp), &bad_port, &local_route, &global_route, &call, &owner);
 VERBS_TYPE(qp_exists, qp_modify, QP_MODIFY, describe_exists,
 	   WITH_SETTINGS(&qp), &addresses, &owner);
 VERBS_TYPE(qp_destroy, qp_destroy, QP_DESTROY, ft_describe_plain, &destruction);

@@ -5,6 +5,8 @@
  */
 #include <linux/sched/signal.h>
 #include <linux/timekeeping.h>
+#include <linux/uaccess.h>
+#include <rdma/uverbs_ioctl.h>
 
 #include "core/source.h"
 #include "verbs_trace/events.h"
@@ -148,6 +150,14 @@ static bool modify_begins(struct ft_call *call)
 	if ((rec).mask & FT_QP_##bit)							\
 		(rec).key = (attr)->member;
 
+static void fill_call(struct ft_qp_modify_rec *rec, const struct ft_call *call, u32 mask, int result)
+{
+	memset(rec, 0, sizeof(*rec));
+	rec->duration_ns = max_t(s64, ktime_get_mono_fast_ns() - *ft_kept(call, u64), 0);
+	rec->mask = mask;
+	rec->err = abs(result);
+}
+
 /* Members of the attributes that the mask leaves out may never have been written. */
 static void modify_returns(const struct ft_call *call, long result)
 {
@@ -155,10 +165,7 @@ static void modify_returns(const struct ft_call *call, long result)
 	const struct ib_qp_attr *attr = (void *)call->args[1];
 	struct ft_qp_modify_rec rec;
 
-	memset(&rec, 0, sizeof(rec));
-	rec.duration_ns = max_t(s64, ktime_get_mono_fast_ns() - *ft_kept(call, u64), 0);
-	rec.mask = call->args[2];
-	rec.err = abs((int)result);
+	fill_call(&rec, call, call->args[2], result);
 	ft_fill_qp(FT_QP_OF(&rec), FT_OWNER_OF(&rec), qp);
 	if (rec.mask & IB_QP_PORT)
 		rec.port = attr->port_num;
@@ -166,6 +173,49 @@ static void modify_returns(const struct ft_call *call, long result)
 		fill_path(&rec, &attr->ah_attr, rec.err ? NULL : qp->av_sgid_attr);
 	FT_QP_SETTINGS(FILL_SETTING, rec, attr)
 	trace_qp_modify(&rec, qp->device->name);
+}
+
+static void fill_command_path(struct ft_qp_modify_rec *rec, const struct ib_uverbs_qp_dest *path)
+{
+	rec->dlid = path->dlid;
+	rec->sl = path->sl;
+	rec->global = !!path->is_global;
+	if (!rec->global)
+		return;
+	memcpy(rec->dgid, path->dgid, sizeof(rec->dgid));
+	rec->sgid_index = path->sgid_index;
+	rec->traffic_class = path->traffic_class;
+	rec->hop_limit = path->hop_limit;
+}
+
+/*
+ * ib_uverbs refuses a port that the device lacks before ib_core sees the call. Its
+ * two handlers take a struct uverbs_attr_bundle, and their commands begin alike.
+ * They name the QP by a handle, which only ib_uverbs can look up.
+ */
+static void command_returns(const struct ft_call *call, long result)
+{
+	const struct uverbs_attr_bundle *attrs = (void *)call->args[0];
+	struct ib_uverbs_modify_qp command;
+	struct ft_qp_modify_rec rec;
+	struct ib_device *device;
+
+	if ((int)result != -EINVAL || !attrs->context || attrs->ucore.inlen < sizeof(command) ||
+	    copy_from_user_nofault(&command, attrs->ucore.inbuf, sizeof(command)))
+		return;
+	device = attrs->context->device;
+	fill_call(&rec, call, command.attr_mask, result);
+	if (rec.mask & IB_QP_PORT && !rdma_is_port_valid(device, command.port_num))
+		rec.port = command.port_num;
+	else if (rec.mask & IB_QP_AV && !rdma_is_port_valid(device, command.dest.port_num))
+		rec.port = command.dest.port_num;
+	else
+		return;
+	ft_fill_process(FT_OWNER_OF(&rec), current);
+	if (rec.mask & IB_QP_AV)
+		fill_command_path(&rec, &command.dest);
+	FT_QP_SETTINGS(FILL_SETTING, rec, &command)
+	trace_qp_modify(&rec, device->name);
 }
 
 /* The QP is gone when the call returns. */
@@ -218,6 +268,9 @@ static void destroy_returns(const struct ft_call *call, long result)
 static struct ft_tap taps[] = {
 	CREATE_TAPS,
 	FT_RETURN_TAP(ib_core, _ib_modify_qp, modify_begins, modify_returns, FT_READS_IB_CORE),
+	FT_RETURN_TAP(ib_uverbs, ib_uverbs_modify_qp, modify_begins, command_returns, FT_READS_IB_CORE),
+	FT_RETURN_TAP(ib_uverbs, ib_uverbs_ex_modify_qp, modify_begins, command_returns,
+		      FT_READS_IB_CORE),
 	FT_RETURN_TAP(ib_core, ib_destroy_qp_user, destroy_begins, destroy_returns, FT_READS_IB_CORE),
 };
 

@@ -29,7 +29,7 @@ static struct ibv_context *open_device(const char *name)
 	return MUST(ibv_open_device(*device));
 }
 
-static struct ibv_qp *create(struct ibv_pd *pd)
+static struct ibv_qp *make_qp(struct ibv_pd *pd)
 {
 	struct ibv_srq_init_attr receives = { .attr = { .max_wr = 4, .max_sge = 1 } };
 	struct ibv_qp_init_attr shape = { .qp_type = IBV_QPT_RC, .cap = { 1U << 30, 9, 2, 3, 0 } };
@@ -55,6 +55,9 @@ static void bring_up(struct ibv_qp *qp)
 		.ah_attr = { .is_global = 1, .port_num = 1, .sl = 3,
 			     .grh = { .sgid_index = GID_IPV4, .hop_limit = 9, .traffic_class = 106 } },
 	};
+	const int init = IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS;
+	const int rtr = IBV_QP_STATE | IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN |
+			IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER;
 	const int rts = IBV_QP_STATE | IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY |
 			IBV_QP_SQ_PSN | IBV_QP_MAX_QP_RD_ATOMIC;
 
@@ -63,12 +66,16 @@ static void bring_up(struct ibv_qp *qp)
 	printf("refused-modify err=%d mask=%d\n", ibv_modify_qp(qp, &attr, rts), rts);
 
 	attr.qp_state = IBV_QPS_INIT;
-	MUST(!ibv_modify_qp(qp, &attr,
-			    IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS));
+	attr.port_num = 9;
+	printf("refused-port err=%d port=9\n", ibv_modify_qp(qp, &attr, init));
+	attr.port_num = 1;
+	MUST(!ibv_modify_qp(qp, &attr, init));
+
 	attr.qp_state = IBV_QPS_RTR;
-	MUST(!ibv_modify_qp(qp, &attr,
-			    IBV_QP_STATE | IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN |
-			    IBV_QP_RQ_PSN | IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER));
+	attr.ah_attr.port_num = 0;
+	printf("refused-path err=%d port=0 dest_qpn=%u\n", ibv_modify_qp(qp, &attr, rtr), attr.dest_qp_num);
+	attr.ah_attr.port_num = 1;
+	MUST(!ibv_modify_qp(qp, &attr, rtr));
 	attr.qp_state = IBV_QPS_RTS;
 	MUST(!ibv_modify_qp(qp, &attr, rts));
 }
@@ -122,7 +129,7 @@ int main(int argc, char **argv)
 	if (argc != 2)
 		errx(2, "usage: verbs-query COMMAND");
 	pd = MUST(ibv_alloc_pd(open_device("rxe0")));
-	qp = create(pd);
+	qp = make_qp(pd);
 	bring_up(qp);
 	print_qp(qp);
 	register_badly(pd);

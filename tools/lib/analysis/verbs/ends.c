@@ -211,9 +211,9 @@ static bool peer_belongs_to_another(const struct qp *qp)
 
 enum dispute { OVER_QPN, OVER_PSN, OVER_MTU, OVER_ROCE_VERSION };
 
-static void add_dispute(struct table *tallies, const struct qp *qp, enum dispute dispute, u32 values)
+static void add_dispute(struct table *tallies, const struct qp *qp, enum dispute over, u32 values)
 {
-	struct tally_key key = tally_key_of(qp, dispute, values);
+	struct tally_key key = tally_key_of(qp, over, values);
 	const struct qp *later = qp->key > qp->peer->key ? qp : qp->peer;
 
 	key.peer = path_destination(&qp->is);

@@ -8,20 +8,21 @@
 
 #include "tools/lib/analysis/verbs/parts.h"
 
-enum incident_sort { CREATION, REGISTRATION, PAST_LIMIT, EVENT, COMPLETION };
+enum incident_sort { CREATION, BAD_PORT, REGISTRATION, PAST_LIMIT, EVENT, COMPLETION };
 
 struct incident {
 	struct incident_key {
 		const struct verbs_device *device;
 		struct ft_verbs_owner owner;
 		u32 sort;
-		u64 code;		/* an errno, an event's type or a status; 0 for a creation */
+		u64 code;		/* an errno, a port, an event's type or a status; or 0 */
 	} key;
 	struct moment at;
 	s64 last;
 	u64 count;
 	bool overcome;			/* after the last failed creation, one succeeded */
-	union {				/* the latest creation, or the largest registration */
+	union {				/* the latest call, or the largest registration */
+		struct ft_qp_modify_rec modification;
 		struct ft_qp_create_rec creation;
 		struct ft_mr_failed_rec registration;
 	};
@@ -74,6 +75,13 @@ void creation_succeeded(struct analysis *an, const struct item *item)
 		incident->overcome = true;
 }
 
+void port_refused(struct analysis *an, const struct item *item)
+{
+	const struct ft_qp_modify_rec *rec = item->event.rec;
+
+	add_incident(an, item, FT_OWNER_OF(rec), BAD_PORT, rec->port)->modification = *rec;
+}
+
 void registration_failed(struct analysis *an, const struct item *item)
 {
 	const struct ft_mr_failed_rec *rec = item->event.rec;
@@ -103,7 +111,7 @@ void unknown_work_failed(struct analysis *an, const struct item *item)
 
 static bool is_unsupported(u32 err)
 {
-	return err == EOPNOTSUPP || err == EPROTONOSUPPORT || err == ENOSYS;
+	return err == EOPNOTSUPP || err == EPROTONOSUPPORT;
 }
 
 static struct words as_repeats(const struct incident *incident)
@@ -138,6 +146,16 @@ static struct finding *report_creation(struct analysis *an, const struct inciden
 			   as_caller(incident).text, as_name(&ft_qp_type_names, NULL, rec->qp_type).text,
 			   rec->max_send_wr, rec->max_send_sge, rec->max_recv_wr, rec->max_recv_sge,
 			   rec->max_inline_data, as_errno(rec->err).text, as_repeats(incident).text, cause);
+}
+
+static struct finding *report_bad_port(struct analysis *an, const struct incident *incident)
+{
+	const struct ft_qp_modify_rec *call = &incident->modification;
+
+	return add_finding(an, SEVERITY_ERROR, "qp-modify-failed", &incident->at,
+			   "%s: %s failed with %s%s: %s names port %u, which the device does not have",
+			   as_caller(incident).text, as_change(call).text, as_errno(call->err).text,
+			   as_repeats(incident).text, call->mask & FT_QP_AV ? "its path" : "it", call->port);
 }
 
 static struct words as_registration_cause(const struct ft_mr_failed_rec *rec)
@@ -200,9 +218,9 @@ static struct finding *report_completion(struct analysis *an, const struct incid
 void incidents_conclude(struct analysis *an)
 {
 	static struct finding *(*const report[])(struct analysis *, const struct incident *) = {
-		[CREATION] = report_creation, [REGISTRATION] = report_registration,
-		[PAST_LIMIT] = report_registration, [EVENT] = report_event,
-		[COMPLETION] = report_completion,
+		[CREATION] = report_creation, [BAD_PORT] = report_bad_port,
+		[REGISTRATION] = report_registration, [PAST_LIMIT] = report_registration,
+		[EVENT] = report_event, [COMPLETION] = report_completion,
 	};
 	const struct incident *incident;
 

@@ -163,6 +163,7 @@ bool qp_met_outage(const struct qp *qp);
 void incidents_init(struct verbs *verbs);
 void creation_failed(struct analysis *an, const struct item *item);
 void creation_succeeded(struct analysis *an, const struct item *item);
+void port_refused(struct analysis *an, const struct item *item);
 void registration_failed(struct analysis *an, const struct item *item);
 void device_had_event(struct analysis *an, const struct item *item);
 void unknown_work_failed(struct analysis *an, const struct item *item);
@@ -211,6 +212,7 @@ struct words as_process(const struct ft_verbs_owner *owner);	/* "rping", "[smc]"
 struct words as_qp(const struct qp *qp);	/* "rxe0 qp 0x000011 of rping (pid 7)" */
 struct words as_far_end(const struct qp *qp);	/* "192.0.2.2 qp 0x000012" */
 struct words as_connection(const struct qp *qp);	/* both, if it is connected */
+struct words as_change(const struct ft_qp_modify_rec *call);	/* "the transition to RTR" */
 struct words as_errno(u32 err);
 struct words as_signal(u32 signal);
 struct words as_bytes(u64 bytes);

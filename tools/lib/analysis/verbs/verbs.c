@@ -71,7 +71,10 @@ static void add(struct analysis *an, const struct item *item)
 		add_creation(an, item);
 		break;
 	case FT_KIND_QP_MODIFY:
-		qp_modified(an, item);
+		if (ft_modify_has_bad_port(item->event.rec))
+			port_refused(an, item);
+		else
+			qp_modified(an, item);
 		break;
 	case FT_KIND_QP_DESTROY:
 		qp_destroyed(an, item);

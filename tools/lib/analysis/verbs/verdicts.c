@@ -58,17 +58,13 @@ static void report_refusal(struct analysis *an, const struct tally *tally)
 {
 	const struct refusal *refusal = tally->first->refusal;
 	const struct ft_qp_modify_rec *call = &refusal->call;
-	struct words change = words("a modification");
 	enum severity level = refusal->overcome ? SEVERITY_WARNING : SEVERITY_ERROR;
 
-	if (call->mask & FT_QP_STATE) {
-		change = words("the transition to %s", as_name(&ft_qp_state_names, NULL, call->state).text);
-		/* Whoever clears up asks for the error state without knowing whether it can be had. */
-		if (call->state == FT_QPS_ERR)
-			level = SEVERITY_NOTE;
-	}
+	/* Whoever clears up asks for the error state without knowing whether it can be had. */
+	if (call->state == FT_QPS_ERR)
+		level = SEVERITY_NOTE;
 	tally_report(an, tally, level, "qp-modify-failed", "%s: %s failed with %s after %s%s%s%s%s",
-		     as_qp(tally->first).text, change.text, as_errno(call->err).text,
+		     as_qp(tally->first).text, as_change(call).text, as_errno(call->err).text,
 		     as_time(time_of_count(call->duration_ns)).text, as_refusal_cause(call).text,
 		     refusal->attempts > 1 ? words("; it failed %u times", refusal->attempts).text : "",
 		     refusal->overcome ? "; a later attempt succeeded" : "", as_others(tally).text);

@@ -62,6 +62,13 @@ struct words as_async_event(u32 type)
 			    event_meanings, ARRAY_SIZE(event_meanings));
 }
 
+struct words as_change(const struct ft_qp_modify_rec *call)
+{
+	if (!(call->mask & FT_QP_STATE))
+		return words("a modification");
+	return words("the transition to %s", as_named(&ft_qp_state_names, "state", call->state).text);
+}
+
 struct words as_errno(u32 err)
 {
 	return as_named(&ft_errno_names, "errno", err);
