@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Ties QPs to their packets: tells the flows what is known of each. */
+/* Ties QPs to their packets: tells the flows what is known, and timelines what goes together. */
 #include "tools/lib/analysis/flows/flows.h"
 #include "tools/lib/analysis/verbs/parts.h"
 
@@ -40,4 +40,60 @@ void qp_declare(struct analysis *an, const struct qp *qp, bool just_connected)
 		.mtu = qp_mtu(qp), .timeout = timeout > 0 ? timeout : 0,
 		.process = process_name(an, qp),
 	}, just_connected ? QP_CONNECTED : QP_DESCRIBED);
+}
+
+/* The QP that sends a flow. */
+struct sender {
+	struct sender_key {
+		struct endpoint ends[2];
+		u32 dest_qpn;
+	} key;
+	const struct qp *qp;
+};
+
+struct senders {
+	const struct analysis *an;
+	struct table table;
+};
+
+static void pair_tracks(void *context, const struct flow_outline *flow)
+{
+	const struct senders *senders = context;
+	const struct listener *listener = &senders->an->listener;
+	struct sender_key key = { { flow->ends[0], flow->ends[1] }, flow->qpn };
+	const struct sender *sender = table_find(&senders->table, &key);
+	struct track_key ours = {}, theirs = {};
+
+	/* An InfiniBand QP does not know its own LID. */
+	key.ends[0] = (struct endpoint){};
+	sender = sender ?: table_find(&senders->table, &key);
+	if (!sender)
+		return;
+	ours.place.source = sender->qp->device->key.source;
+	ours.place.kind = TRACK_QP;
+	ours.place.id = sender->qp->is.qpn;
+	memcpy(ours.dev, sender->qp->device->key.name, sizeof(ours.dev));
+	theirs.place.source = flow->first.source;
+	theirs.place.kind = TRACK_FLOW;
+	theirs.place.id = flow->qpn;
+	memcpy(theirs.place.ends, flow->ends, sizeof(theirs.place.ends));
+	listener->paired(listener->context, &ours, &theirs);
+}
+
+void connections_finish(struct analysis *an)
+{
+	struct senders senders = { an, TABLE_OF(struct sender) };
+	const struct qp *qp;
+
+	if (!an->listener.paired || !an->verbs->qps.count)
+		return;
+	for_each_entry(qp, &an->verbs->qps) {
+		struct sender_key key = { { path_source(&qp->is), path_destination(&qp->is) },
+					  qp->is.dest_qpn };
+
+		if (has_flow(qp))
+			((struct sender *)table_get(&senders.table, &key, NULL))->qp = qp;
+	}
+	flows_for_each(an, pair_tracks, &senders);
+	table_free(&senders.table);
 }

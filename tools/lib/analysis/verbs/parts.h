@@ -174,6 +174,8 @@ void incidents_forget(struct verbs *verbs, s64 before);
 void connections_init(struct verbs *verbs);
 /* Tells the flows what is now known of @qp. @just_connected: its packets are a new connection's. */
 void qp_declare(struct analysis *an, const struct qp *qp, bool just_connected);
+/* Tells the listener which flow each QP sends on. */
+void connections_finish(struct analysis *an);
 
 /* ends.c sets each QP's peer, which verdicts.c and table.c then use. */
 void ends_conclude(struct analysis *an);

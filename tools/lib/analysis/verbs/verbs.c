@@ -114,5 +114,6 @@ const struct family verbs_family = {
 	.add = add,
 	.conclude = conclude,
 	.table = qps_table,
+	.finish = connections_finish,
 	.forget = forget,
 };
