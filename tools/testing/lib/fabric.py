@@ -88,6 +88,7 @@ class Connection:
         self.refusals = chance.randrange(1, 5)
         self.msn = self.timer = self.retries = 0
         self.nak_sent = self.paused = self.asked_again = False
+        self.went_back = 0
         fabric.at(fabric.now + chance.randrange(200 * US), self.pump)
 
     def request(self, psn):
@@ -117,7 +118,7 @@ class Connection:
             self.fabric.at(self.fabric.now + self.fabric.timeout, self.time_out, self.timer)
 
     def go_back(self):
-        self.next, self.paused = self.unacked, False
+        self.next, self.paused, self.went_back = self.unacked, False, self.fabric.now
         self.pump()
 
     def time_out(self, timer):
@@ -191,7 +192,8 @@ class Connection:
         elif syndrome == RNR:
             self.paused = True
             self.fabric.at(self.fabric.now + RNR_WAIT, self.go_back)
-        elif not self.paused and (nak or (self.unacked <= psn and not self.asked_again)):
+        elif not self.paused and (nak or (self.unacked <= psn and not self.asked_again and
+                                          self.fabric.now > self.went_back + 2 * self.fabric.delay)):
             self.asked_again = not nak
             self.go_back()
         else:

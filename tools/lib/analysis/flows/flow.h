@@ -124,6 +124,7 @@ struct flows {
 	struct flow *slabs[FLOWS_MAX / FLOWS_PER_SLAB];
 	u32 count;			/* of places in the slabs that were ever used */
 	u32 live;
+	bool holding;			/* parts.c holds packets, so later ones must wait behind them */
 	struct flow *unused;		/* a list, through older */
 	struct hash_index newest;	/* the latest connection of each key */
 	size_t budget;			/* bytes left for histories and logs */

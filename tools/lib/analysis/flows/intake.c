@@ -160,7 +160,7 @@ void intake_add(struct analysis *an, const struct item *item)
 	known = intake->known[packet->out];
 	if (unlikely(!same_words(&known->key, &point, sizeof(point))))
 		known = meet_point(an, &point);
-	if (unlikely(!known)) {
+	if (unlikely(!known || flows->holding)) {
 		parts_hold(an, packet, &point, item->sampling);
 		return;
 	}

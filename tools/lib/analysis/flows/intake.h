@@ -22,7 +22,7 @@ void parts_free(struct flows *flows);
 /* Whether it is still open if @source is the next part of a capture. */
 bool parts_undecided(struct analysis *an, const struct source *source);
 
-/* Keeps a packet of such a file, seen at @point, until that is decided; and then follows it. */
+/* Keeps a packet, seen at @point, until its file and those before it are decided; then follows it. */
 void parts_hold(struct analysis *an, const struct packet *packet, const struct point *point,
 		u32 sampling);
 

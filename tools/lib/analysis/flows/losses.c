@@ -29,7 +29,7 @@ static void judge_read_retries(struct judge *judge, const struct flow *flow, con
 	const struct view_trouble *trouble = view->trouble;
 	const struct view *replies = view_opposite(flow, view);
 	struct verdict verdict = { SEVERITY_WARNING, "replies-lost", flow, trouble->first_read_retry,
-				   trouble->read_retries, "repeated READ", .paired = true };
+				   flow->contested ? trouble->read_remainders : trouble->read_retries, "repeated READ", .paired = true };
 	struct words lost = words("READ replies");
 	bool seen_lost = replies && replies->trouble && replies->trouble->replies_recovered;
 
@@ -38,7 +38,7 @@ static void judge_read_retries(struct judge *judge, const struct flow *flow, con
 			     replies->trouble->replies_recovered == 1 ? "reply" : "replies");
 	add_verdict(judge, &verdict, "%s from %s to %s went missing%s, so a READ was asked for again %s%s%s",
 		    lost.text, as_peer(&flow->key.ends[1]).text, as_peer(&flow->key.ends[0]).text,
-		    seen_lost ? "" : " or came late", as_times(trouble->read_retries).text,
+		    seen_lost ? "" : " or came late", as_times(verdict.count).text,
 		    trouble->stalls ? "; " : "", trouble->stalls ? as_stalls(trouble).text : "");
 }
 
@@ -53,12 +53,14 @@ void judge_resends(struct judge *judge, const struct flow *flow, bool stuck)
 	struct verdict verdict = { SEVERITY_WARNING, "retransmission", flow, flow->trouble->first[RESENT],
 				   stuck ? trouble->retries.resent_before : flow_count(flow, RESENT),
 				   .noun = "retransmitted packet" };
+	u32 read_retries = stuck ? 0 : flow->contested ? trouble->read_remainders : trouble->read_retries;
 	struct words why = {};
 
-	if (trouble->read_retries && !stuck)
+	/* Under a guess, the replies that seemed to answer the READ may have been another QP's. */
+	if (read_retries)
 		judge_read_retries(judge, flow, view);
 	/* Those that NAKs asked for are told with the NAKs. */
-	if (verdict.count && (unasked > (stuck ? 0 : trouble->read_retries) || (!naks && !stuck && !trouble->read_retries))) {
+	if (verdict.count && (unasked > read_retries || (!naks && !stuck && !read_retries))) {
 		if (timeouts && sees_everything(flow, view) && !judge->an->filtered)
 			why = words("; the sender went back %s with no NAK, after a timeout", as_times(timeouts).text);
 		else if (timeouts)
@@ -68,7 +70,7 @@ void judge_resends(struct judge *judge, const struct flow *flow, bool stuck)
 	}
 
 	trouble = sender_view(flow)->trouble;
-	if (stuck || !trouble || trouble->read_retries || trouble->stalled < STALL_NOTED)
+	if (stuck || !trouble || read_retries || trouble->stalled < STALL_NOTED)
 		return;
 	verdict = (struct verdict){ SEVERITY_NOTE, "stall", flow, trouble->first_stall,
 				    .count = trouble->stalled / 1000000 };

@@ -3,12 +3,15 @@
  * Which files are parts of one capture. A file that begins when another has
  * ended is its next part, or a capture of the other end on a different clock. The
  * next part carries on from where the flows were; the other end goes through
- * what was finished long ago. So a file's first packets are held, and compared
- * with what each capture that has ended saw.
+ * what was finished long ago. So from a file's first packet on, all packets are
+ * held in their order, until enough of that file's can be compared with what each
+ * capture that has ended saw.
  */
 #include "tools/lib/analysis/flows/intake.h"
 
-#define HELD_MAX	256
+/* How many packets of a file are compared, and how many of all files may be held for that. */
+#define COMPARED	256
+#define HELD_MAX	4096
 /* A sniffer that reorders may stamp a part's first packet before the last one of the part before. */
 #define OVERLAP_MAX	(1000 * 1000)
 #define CANDIDATES_MAX	8
@@ -21,21 +24,23 @@ struct held {
 	struct packet packet;
 	struct point point;
 	u32 sampling;
+	bool followed;
 };
 
 struct part {
 	const struct source *source;	/* NULL until its first item */
 	bool decided;
 	bool continued;			/* another file is its next part */
-	struct held *held;
-	u32 count;
+	u32 count;			/* of its packets that were held */
 };
 
 struct parts {
 	struct part *files;		/* by their index */
 	u32 room;
 	u32 *order;			/* the indexes, as the files began */
-	u32 begun, first_undecided;
+	u32 begun;
+	struct held *held;		/* a ring of HELD_MAX */
+	u32 head, count;
 };
 
 void parts_init(struct flows *flows)
@@ -45,11 +50,15 @@ void parts_init(struct flows *flows)
 
 void parts_free(struct flows *flows)
 {
-	for (u32 i = 0; i < flows->parts->room; i++)
-		free(flows->parts->files[i].held);
+	free(flows->parts->held);
 	free(flows->parts->files);
 	free(flows->parts->order);
 	free(flows->parts);
+}
+
+static struct held *held_at(const struct parts *parts, u32 index)
+{
+	return &parts->held[(parts->head + index) % HELD_MAX];
 }
 
 /* How a file's first packets compare with what a capture saw. */
@@ -60,6 +69,7 @@ struct evidence {
 	u32 settled;	/* that it saw, and had finished with */
 	bool joins;	/* the first of all these is next or open */
 	bool lossy;	/* the capture misses so much that all this says little */
+	bool scant;	/* or has seen too little */
 	u32 proofs;	/* those of them that no sender would send again */
 };
 
@@ -90,6 +100,7 @@ static void weigh(const struct view *view, const struct packet *packet, struct e
 	if (!sequence->firsts || packet->role == ROLE_NOTICE)
 		return;
 	evidence->lossy |= view->sniffer->holes > view->sniffer->firsts / 4 + 8;
+	evidence->scant |= view->sniffer->firsts < 8 && !view->ids_vary;
 	if (psn > sequence->high) {
 		evidence->ahead++;
 		evidence->next += psn <= (packet->role == ROLE_REQUEST ? view->reach : sequence->high) + 1;
@@ -151,7 +162,7 @@ static bool has_namesake(const struct analysis *an, const struct source *source)
 {
 	const struct parts *parts = an->flows->parts;
 
-	for (u32 i = parts->begun; i-- && parts->begun - i <= HELD_MAX;) {
+	for (u32 i = parts->begun; i-- && parts->begun - i <= COMPARED;) {
 		const struct source *other = parts->files[parts->order[i]].source;
 
 		if (other != source && named_alike(other->path, source->path))
@@ -181,7 +192,8 @@ static bool carries_on(const struct evidence *seen, s64 pause, bool alike)
 		return false;
 	if (alike)
 		return seen->proofs <= (seen->ahead + seen->open) / 2 + COPIES_AT_CUT * (pause < TIMER_MIN / 10);
-	return pause >= 0 && !seen->lossy && seen->settled <= (pause < TIMER_MIN / 10 ? seen->ahead / 4 : 0) && seen->joins;
+	return pause >= 0 && !seen->lossy && !(seen->scant && seen->ahead && pause >= TIMER_MIN) &&
+	       seen->settled <= (pause < TIMER_MIN / 10 ? seen->ahead / 4 : 0) && seen->joins;
 }
 
 /* The time from the end of @earlier to the start of @later; or NO_TIME if they overlap too much. */
@@ -213,11 +225,16 @@ static s64 fit(struct analysis *an, const struct part *part, const struct source
 	bool alike = named_alike(earlier->path, part->source->path) && strcmp(earlier->path, part->source->path);
 	struct evidence evidence = {};
 
-	for (u32 i = 0; i < part->count; i++) {
-		const struct view *view = view_before(an, &part->held[i], capture_of(an, earlier));
+	for (u32 i = 0, left = COMPARED; i < an->flows->parts->count && left; i++) {
+		const struct held *held = held_at(an->flows->parts, i);
+		const struct view *view;
 
+		if (held->point.source != part->source)
+			continue;
+		left--;
+		view = view_before(an, held, capture_of(an, earlier));
 		if (view)
-			weigh(view, &part->held[i].packet, &evidence);
+			weigh(view, &held->packet, &evidence);
 		if (evidence.ahead + evidence.open + evidence.settled == 1)
 			evidence.joins = evidence.next || evidence.open;
 	}
@@ -226,7 +243,7 @@ static s64 fit(struct analysis *an, const struct part *part, const struct source
 	if (!named && !carries_on(&evidence, pause, alike))
 		return -1;
 	return (s64)(2 * named + alike) << 40 | common_prefix(earlier->path, part->source->path) << 16 |
-	       (HELD_MAX + evidence.next - evidence.settled);
+	       (COMPARED + evidence.next - evidence.settled);
 }
 
 static struct part *part_before(struct analysis *an, const struct part *part)
@@ -255,39 +272,57 @@ static struct part *part_before(struct analysis *an, const struct part *part)
 	return best;
 }
 
-static void decide(struct analysis *an, struct part *part)
+static void follow(struct analysis *an, struct held *held)
 {
-	struct part *before;
+	struct packet *packet = &held->packet;
 
-	flows_drain(an);
-	before = part_before(an, part);
-	part->decided = true;
-	if (before) {
-		before->continued = true;
-		capture_join(an, before->source, part->source);
+	held->followed = true;
+	packet->sniffer = sniffer_at(an, held->point);
+	if (held->sampling > 1)
+		packet->sniffer->sampling = held->sampling;
+	if (packet->at.item > an->packet_item) {
+		struct point point = held->point;
+
+		point.source = capture_of(an, point.source);
+		an->packet_point = point_get(an, &point);
+		an->packet_item = packet->at.item;
 	}
-	for (struct held *held = part->held; held < part->held + part->count; held++) {
-		held->packet.sniffer = sniffer_at(an, held->point);
-		if (held->sampling > 1)
-			held->packet.sniffer->sampling = held->sampling;
-		held->point.source = capture_of(an, part->source);
-		if (held->packet.at.item > an->packet_item) {
-			an->packet_point = point_get(an, &held->point);
-			an->packet_item = held->packet.at.item;
-		}
-		packet_follow(an, &held->packet);
-	}
-	free(part->held);
-	part->held = NULL;
+	packet_follow(an, packet);
 }
 
-/* Files are decided in the order in which they began, since each may be the part before the next. */
-static void decide_through(struct analysis *an, const struct part *last)
+static void decide(struct analysis *an, struct part *part)
+{
+	struct parts *parts = an->flows->parts;
+	struct part *before = part_before(an, part);
+
+	part->decided = true;
+	if (!before)
+		return;
+	before->continued = true;
+	capture_join(an, before->source, part->source);
+	/* Where stamps step back at the cut, the stream has mixed the two. */
+	for (u32 i = 0; i < parts->count; i++)
+		if (held_at(parts, i)->point.source == before->source && !held_at(parts, i)->followed)
+			follow(an, held_at(parts, i));
+}
+
+/* Follows held packets, up to the first of a file of which more should be seen, unless @all. */
+static void release(struct analysis *an, bool all)
 {
 	struct parts *parts = an->flows->parts;
 
-	while (parts->first_undecided < parts->begun && !(last && last->decided))
-		decide(an, &parts->files[parts->order[parts->first_undecided++]]);
+	for (; parts->count; parts->head++, parts->count--) {
+		struct held *held = held_at(parts, 0);
+		struct part *part = &parts->files[held->point.source->index];
+
+		if (!part->decided && !all && part->count < COMPARED && parts->count < HELD_MAX)
+			break;
+		if (!part->decided)
+			decide(an, part);
+		if (!held->followed)
+			follow(an, held);
+	}
+	an->flows->holding = parts->count;
 }
 
 static struct part *part_of(struct analysis *an, const struct source *source)
@@ -305,8 +340,7 @@ static struct part *part_of(struct analysis *an, const struct source *source)
 	part->source = source;
 	parts->order = xgrow(parts->order, parts->begun, sizeof(*parts->order));
 	parts->order[parts->begun++] = source->index;
-	if (parts->begun == 1)
-		decide_through(an, part);
+	part->decided = parts->begun == 1;
 	return part;
 }
 
@@ -318,20 +352,27 @@ bool parts_undecided(struct analysis *an, const struct source *source)
 void parts_hold(struct analysis *an, const struct packet *packet, const struct point *point,
 		u32 sampling)
 {
-	struct part *part = part_of(an, point->source);
+	struct parts *parts = an->flows->parts;
 
-	part->held = xgrow(part->held, part->count, sizeof(*part->held));
-	part->held[part->count++] = (struct held){ *packet, *point, sampling };
-	if (part->count == HELD_MAX)
-		decide_through(an, part);
+	if (!parts->held)
+		parts->held = xcalloc(HELD_MAX, sizeof(*parts->held));
+	*held_at(parts, parts->count++) = (struct held){ *packet, *point, .sampling = sampling };
+	part_of(an, point->source)->count++;
+	flows_drain(an);
+	release(an, false);
 }
 
 void flows_place_file(struct analysis *an, const struct source *source)
 {
-	decide_through(an, part_of(an, source));
+	struct part *part = part_of(an, source);
+
+	parts_decide_all(an);
+	if (!part->decided)
+		decide(an, part);
 }
 
 void parts_decide_all(struct analysis *an)
 {
-	decide_through(an, NULL);
+	if (an->flows->holding)
+		release(an, true);
 }

@@ -84,7 +84,8 @@ static bool may_be_quick(const struct repeat *repeat)
 	if (repeat->packet.role == ROLE_REPLY)
 		return !is_refusal(repeat->packet.syn) && requests &&
 		       (repeat->flow->contested || (requests->trouble && requests->trouble->previous_firsts));
-	return repeat->in_run || was_asked_for(repeat);
+	return repeat->in_run || was_asked_for(repeat) ||
+	       (repeat->packet.traits & IS_READ && repeat->view->trouble->asked_run);
 }
 
 /* Adds to the evidence of whether the sniffer copies packets. */

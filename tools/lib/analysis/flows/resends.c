@@ -180,9 +180,12 @@ static void confirm_rewind(struct analysis *an, const struct repeat *repeat)
 	note_stall(an, repeat);
 	trouble->rewinds[cause]++;
 	if (repeat->packet.traits & IS_READ && repeat->psn == trouble->rewind.psn &&
-	    ((repeat->acknowledged && !repeat->flow->contested) || repeat->remainder) &&
-	    (cause == CAUSE_TIMEOUT || cause == CAUSE_READ_RETRY) && !trouble->read_retries++)
-		trouble->first_read_retry = repeat->packet.at;
+	    (repeat->acknowledged || repeat->remainder) &&
+	    (cause == CAUSE_TIMEOUT || cause == CAUSE_READ_RETRY)) {
+		if (!trouble->read_retries++)
+			trouble->first_read_retry = repeat->packet.at;
+		trouble->read_remainders += repeat->remainder;
+	}
 	if (cause == CAUSE_NAK && repeat->refusal.psn == repeat->psn && repeat->earlier.source &&
 	    repeat->view == repeat->flow->timed)
 		tell_mark(an, MARK_LOST, repeat->earlier.item, 0);

@@ -137,6 +137,7 @@ struct view_trouble {
 	u32 heeded;		/* the serial of the last refusal that caused a rewind */
 	u32 rewinds[CAUSES];
 	u32 read_retries;	/* rewinds to a READ that had been answered, in part at least */
+	u32 read_remainders;	/* those of them that asked only for its rest */
 	u32 acks_owed;		/* resends that the responder may yet acknowledge once more */
 	u32 stalls;
 	s64 stalled, longest_stall;
