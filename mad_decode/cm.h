@@ -51,9 +51,11 @@
 	F(r, message,		u8,	64,	2,	DEC, .names = &cm_rejected_names) \
 	F(r, reason,		u16,	80,	16,	DEC, .names = &ft_cm_reason_names)
 
+/* An XRC target's QP number is in local_eecn. */
 #define FT_CM_REP(F, P, A, r)							\
 	FT_CM_IDS(F, P, A, r)							\
 	F(r, local_qpn,		u32,	96,	24,	HEX6)			\
+	F(r, local_eecn,	u32,	128,	24,	HEX6, .when = FT_IF_SET) \
 	F(r, start_psn,		u32,	160,	24,	HEX8)			\
 	F(r, rnr_retry_count,	u8,	216,	3,	DEC)
 

@@ -6,6 +6,7 @@ enum {
 	DIRECTION_BIT = 0x8000,
 	/* Where the bits of each class's tables count from. */
 	DATA_PMA = 64,
+	DATA_SMP = 64,
 	DATA_CM = FT_MAD_HEADER_BYTES,
 	DATA_DIRECTED = 0,
 };
@@ -40,6 +41,8 @@ static bool carries_data(const struct ft_mad_rec *rec)
 		       (rec->method == FT_METHOD_GET_RESP && !rec->status);
 	if (rec->class == FT_CLASS_CM)
 		return rec->method == FT_METHOD_SEND;
+	if (rec->class == FT_CLASS_SMP)
+		return rec->method == FT_METHOD_TRAP;
 	return rec->class == FT_CLASS_DIRECTED;
 }
 
@@ -88,6 +91,36 @@ static void trim_path(u8 *path, size_t size, size_t hops)
 	memset(path + 1 + path[0], 0, size - 1 - path[0]);
 }
 
+/* The rows have read the first three words of the details. See struct ib_mad_notice_attr. */
+static void place_lids(struct ft_smp_notice_rec *notice)
+{
+	u16 first = notice->lid, second = notice->other_lid, third = notice->lid_port;
+
+	notice->lid = 0;
+	notice->other_lid = 0;
+	notice->lid_port = 0;
+	/* A vendor's notice has a device ID where the number would be. */
+	if (!notice->generic)
+		notice->trap = 0;
+	switch (notice->trap) {
+	case 128:
+		notice->lid = first;
+		break;
+	case 129 ... 131:
+		notice->lid = second;
+		notice->lid_port = third >> 8;
+		break;
+	case 144 ... 145:
+	case 256:
+		notice->lid = second;
+		break;
+	case 257 ... 259:
+		notice->lid = second;
+		notice->other_lid = third;
+		break;
+	}
+}
+
 enum ft_mad_detail ft_decode_mad(struct ft_mad_rec *rec, union ft_mad_detail_rec *detail,
 				 const struct fieldtrace_mad_path *path, bool sent,
 				 const u8 *mad, size_t len)
@@ -124,6 +157,8 @@ enum ft_mad_detail ft_decode_mad(struct ft_mad_rec *rec, union ft_mad_detail_rec
 	detail->owner.port = rec->port;
 	detail->owner.dir = sent;
 	detail->owner.method = rec->method;
+	if (which == FT_DETAIL_smp_notice)
+		place_lids(&detail->smp_notice);
 	if (which == FT_DETAIL_smp_route) {
 		trim_path(route->path, sizeof(route->path), route->hop_cnt);
 		trim_path(route->return_path, sizeof(route->return_path), route->hop_cnt);

@@ -28,6 +28,7 @@ enum {
 	FT_METHOD_GET = 0x01,
 	FT_METHOD_SET = 0x02,
 	FT_METHOD_SEND = 0x03,
+	FT_METHOD_TRAP = 0x05,
 	FT_METHOD_TRAP_REPRESS = 0x07,
 	FT_METHOD_RESPONSE = 0x80,	/* a flag */
 	FT_METHOD_GET_RESP = 0x81,
@@ -57,6 +58,8 @@ enum ft_mad_defect { FT_MAD_WHOLE, FT_MAD_TRUNCATED_DATA, FT_MAD_TRUNCATED_HEADE
 #define FT_MAD_RMPP(F, P, A, r)								\
 	F(r, rmpp_type,	u8,	200,	8,	DEC,	.names = &rmpp_type_names)	\
 	F(r, rmpp_flags, u8,	213,	3,	HEX2,	.names = &rmpp_flag_names)	\
+	F(r, rmpp_status, u8,	216,	8,	DEC,	.when = FT_IF_SET,		\
+	  .names = &ft_rmpp_status_names)						\
 	F(r, rmpp_seg,	u32,	224,	32,	DEC)
 
 #define FT_MAD_CONTEXT(F, P, A, r)							\
@@ -90,9 +93,22 @@ enum ft_mad_defect { FT_MAD_WHOLE, FT_MAD_TRUNCATED_DATA, FT_MAD_TRUNCATED_HEADE
 	A(r, path,	u8,	64,	1024,	PATH)					\
 	A(r, return_path, u8,	64,	1536,	PATH)
 
+/*
+ * A trap's Notice, up to the LIDs that it is about; its keys come after those. Where
+ * the LIDs lie depends on the trap, so the decoder moves them. Bits count from the SMP's data.
+ */
+#define FT_SMP_NOTICE(F, P, A, r)							\
+	F(r, generic,	u8,	0,	1,	DEC)					\
+	F(r, trap,	u16,	32,	16,	DEC,	.names = &ft_trap_names)	\
+	F(r, issuer_lid, u16,	48,	16,	HEX4)					\
+	F(r, lid,	u16,	80,	16,	HEX4,	.when = FT_IF_SET)		\
+	F(r, other_lid,	u16,	96,	16,	HEX4,	.when = FT_IF_SET)		\
+	F(r, lid_port,	u16,	112,	16,	DEC,	.when = FT_IF_SET)
+
 #define FT_NAMED_DETAILS(D)	FT_PMA_ATTRIBUTES(D) FT_CM_MESSAGES(D)
 /* A directed route goes with any attribute. */
-#define FT_MAD_DETAILS(D)	FT_NAMED_DETAILS(D) D(smp_route, DIRECTED, 0, "", FT_SMP_ROUTE)
+#define FT_MAD_DETAILS(D)	FT_NAMED_DETAILS(D) D(smp_route, DIRECTED, 0, "", FT_SMP_ROUTE)	\
+				D(smp_notice, SMP, 0x02, "", FT_SMP_NOTICE)
 
 struct ft_mad_rec { FT_STRUCT(FT_MAD_REC) };
 struct ft_mad_owner { FT_STRUCT(FT_MAD_OWNER) };
@@ -117,6 +133,6 @@ extern const struct ft_type ft_mad_detail_types[FT_DETAIL_NONE];
 /* Those of method, attr and status take a struct ft_mad_rec as their base. */
 extern const struct ft_names ft_mad_class_names, ft_mad_method_names, ft_mad_attr_names,
 	ft_mad_status_names, ft_counter_select_names, ft_cm_reason_names, ft_cm_sidr_names,
-	ft_mtu_names;
+	ft_mtu_names, ft_rmpp_status_names, ft_trap_names;
 
 #endif

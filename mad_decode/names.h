@@ -28,7 +28,7 @@ const struct ft_names ft_mad_class_names = {
 #define COMMON_METHODS(ROW)							\
 	ROW(FT_METHOD_GET, "Get"), ROW(FT_METHOD_GET_RESP, "GetResp"),		\
 	ROW(FT_METHOD_SET, "Set"), ROW(FT_METHOD_SEND, "Send"),			\
-	ROW(0x05, "Trap"), ROW(0x06, "Report"), ROW(0x86, "ReportResp"),	\
+	ROW(FT_METHOD_TRAP, "Trap"), ROW(0x06, "Report"), ROW(0x86, "ReportResp"),	\
 	ROW(FT_METHOD_TRAP_REPRESS, "TrapRepress")
 
 static const struct ft_names common_method_names = { FT_ROWS(COMMON_METHODS(FT_NAME)) };
@@ -94,6 +94,22 @@ static const struct ft_names defect_names = {
 
 static const struct ft_names rmpp_type_names = {
 	FT_ROWS(FT_NAME(1, "DATA"), FT_NAME(2, "ACK"), FT_NAME(3, "STOP"), FT_NAME(4, "ABORT")),
+};
+
+const struct ft_names ft_rmpp_status_names = {
+	FT_ROWS(FT_NAME(1, "RESOURCES_EXHAUSTED"), FT_NAME(118, "TOTAL_TIME_TOO_LONG"),
+		FT_NAME(119, "BAD_LENGTH"), FT_NAME(120, "BAD_SEGMENT"), FT_NAME(121, "BAD_TYPE"),
+		FT_NAME(122, "WINDOW_TOO_SMALL"), FT_NAME(123, "SEGMENT_TOO_BIG"),
+		FT_NAME(124, "BAD_STATUS"), FT_NAME(125, "UNSUPPORTED_VERSION"),
+		FT_NAME(126, "TOO_MANY_RETRIES"), FT_NAME(127, "UNSPECIFIED")),
+};
+
+const struct ft_names ft_trap_names = {
+	FT_ROWS(FT_NAME(128, "LINK_STATE_CHANGE"), FT_NAME(129, "LOCAL_LINK_INTEGRITY"),
+		FT_NAME(130, "BUFFER_OVERRUN"), FT_NAME(131, "FLOW_CONTROL_WATCHDOG"),
+		FT_NAME(144, "CAPABILITY_CHANGE"), FT_NAME(145, "SYSTEM_GUID_CHANGE"),
+		FT_NAME(256, "BAD_M_KEY"), FT_NAME(257, "BAD_P_KEY"), FT_NAME(258, "BAD_Q_KEY"),
+		FT_NAME(259, "BAD_P_KEY_AT_SWITCH")),
 };
 
 static const struct ft_names rmpp_flag_names = {

@@ -15,6 +15,9 @@ static const struct family *const families[] = {
 	&verbs_family,
 	&port_family,
 	&connection_family,
+	&disconnect_family,
+	&rdma_cm_family,
+	&trap_family,
 	&mad_family,
 	&counter_family,
 	&sample_family,
@@ -71,6 +74,7 @@ static void note_loss(struct analysis *an, u64 count)
 {
 	if (!an->epoch++)
 		an->first_loss = an->now;
+	an->losses++;
 	an->last_loss = an->now.item;
 	an->lost += count;
 	an->lost_uncounted |= !count;
@@ -93,7 +97,7 @@ void analysis_add(struct analysis *an, const struct item *item)
 		an->now = moment_of(an, item);
 		note_time(an, item);
 		an->events++;
-		an->examined += !!family;
+		an->examined += family && family != &rdma_cm_family;
 		if (family != &flow_family)
 			flows_advance(an, item->placed);
 		if (family)
@@ -155,7 +159,7 @@ static void conclude(struct analysis *an)
 			    "only some events were selected, so what is merely absent is not called missing")->id = 0;
 	if (an->events && !an->examined)
 		add_finding(an, SEVERITY_NOTE, "nothing-to-analyse", &(struct moment){},
-			    "none of the %s is about RDMA, a GPU or polling, so nothing was analysed",
+			    "none of the %s is of a kind that is analysed: there is no RDMA packet, MAD, QP, GPU report or poll",
 			    as_count(an->events, "event").text)->unexamined = true;
 	for_each_family(f)
 		if ((*f)->conclude)

@@ -18,6 +18,7 @@ def packets(fill, opcodes, payload=b""):
 def mads(fill):
     yield from (("mad slid=3 sqpn=1", wire.mad(fill, 4, 0x81, attr)) for attr in wire.PMA_ATTRIBUTES)
     yield from (("mad out dlid=4", wire.mad(fill, 7, 3, attr)) for attr in wire.CM_MESSAGES)
+    yield "mad in slid=3", wire.mad(fill, 1, 5, 2, fill(40) + b"\x81\0\0\2\0\x81")
     route = wire.mad(fill, 0x81, 0x81, 0x15)
     yield "mad", route[:7] + b"\3" + route[8:]
     yield "mad", wire.mad(fill, 3, 0x92, 0x35, b"\1\1\3")

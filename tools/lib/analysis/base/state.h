@@ -59,6 +59,7 @@ struct analysis {
 	 * capture at its end, so each one casts doubt on all that came before.
 	 */
 	u32 epoch;
+	u32 losses;		/* the same, but never counting a filter as one */
 	u64 lost;
 	bool lost_uncounted;
 	struct moment first_loss;
@@ -77,6 +78,8 @@ struct analysis {
 	/* The point of the last packet, for the MAD inside it. */
 	const struct point *packet_point;
 	u64 packet_item;
+	u32 packet_psn;
+	bool replies_seen;	/* to MADs, so a filter lets those through */
 
 	struct listener listener;
 	const struct family *takers[FT_KIND_OTHER + 1];		/* NULL where there is none */
@@ -89,6 +92,9 @@ struct analysis {
 	struct flows *flows;
 	struct verbs *verbs;
 	struct connections *connections;
+	struct disconnects *disconnects;
+	struct rdma_cm *rdma_cm;
+	struct traps *traps;
 	struct mads *mads;
 	struct counters *counters;
 	struct samples *samples;

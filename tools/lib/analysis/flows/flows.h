@@ -25,6 +25,9 @@ void flows_end(struct analysis *an);
  */
 void flows_place_file(struct analysis *an, const struct source *source);
 
+/* Whether the sniffer at @point has shown so far that it misses packets. */
+bool flows_point_misses(struct analysis *an, const struct point *point);
+
 /* What is known for certain of one RC or UC queue pair. */
 struct qp_facts {
 	struct endpoint own, peer;	/* one of the two may be zero, for not known */

@@ -50,6 +50,18 @@ struct sniffer *sniffer_at(struct analysis *an, struct point point)
 	return sniffer;
 }
 
+bool flows_point_misses(struct analysis *an, const struct point *point)
+{
+	struct point key = *point;
+	const struct sniffer *sniffer;
+
+	flows_drain(an);
+	key.out = false;
+	sniffer = table_find(&an->flows->sniffers, &key);
+	/* A few holes are those of a loss that was never mended. */
+	return sniffer && (sniffer->sampling || sniffer->holes > sniffer->firsts / 256 + 2);
+}
+
 static struct packet *packet_at(struct intake *intake, u32 number)
 {
 	return &intake->queue[number % QUEUE_SIZE];
@@ -154,6 +166,7 @@ void intake_add(struct analysis *an, const struct item *item)
 		return;
 	}
 	packet->at = an->now;
+	an->packet_psn = packet->psn;
 	packet->hash = flow_hash(&packet->key);
 	packet->likely = NULL;
 	read_point(item, packet, &point);

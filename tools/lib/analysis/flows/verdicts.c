@@ -228,7 +228,7 @@ static void judge_left_out(struct analysis *an)
 
 void flows_conclude(struct analysis *an)
 {
-	struct judge judge = { an, an->epoch - an->filtered, TABLE_OF(struct group),
+	struct judge judge = { an, an->losses, TABLE_OF(struct group),
 			       .paths = TABLE_OF(struct path) };
 	const struct flow *flow;
 	struct group *group;

@@ -5,26 +5,34 @@
  */
 #include "tools/lib/analysis/mads/exchange.h"
 
-enum { REQ = 0x10, MRA, REJ, REP, RTU, SIDR_REQ = 0x17, SIDR_REP };
+/* How many of the latest set-ups can still take a message. */
+#define OPEN_MAX	65536
+#define TRANSPORT_EXTENDED	3	/* in a REQ, where it means XRC */
+
 enum { REASON_TIMEOUT = 4, REASON_NO_SERVICE = 8, REASON_CONSUMER = 28 };
 
 /* Those that failed come first. */
 enum outcome { REJECTED, UNANSWERED, UNCONFIRMED, UNDECIDED, CONNECTED, RESOLVED };
 
+/* What a REQ says of its QP. There may be a million connections, so it goes once the RTU has come. */
+struct request {
+	struct qp_facts qp;
+	bool xrc;
+};
+
 struct connection {
 	struct exchange x;
-	struct endpoint ends[2];
-	u32 qpns[2];		/* the requester's and the target's; 0 if not known */
-	u32 mtu;
-	u32 epoch;
+	struct request *request;	/* or NULL */
 	u64 service;
-	u32 overlay;
 	s64 reply_time, setup;
 	const struct source *reply_source;
-	int reason;		/* or -1 */
-	enum outcome outcome;
-	bool datagram;		/* it only resolves a service */
-	bool described, delayed, replied, ready, rejected, withdrawn;
+	u32 qpns[2];		/* the requester's and the target's; 0 if not known */
+	u32 ids[2];		/* what their CMs call it */
+	u32 losses;
+	int reason : 18;	/* or -1 */
+	enum outcome outcome : 3;
+	bool datagram : 1;	/* it only resolves a service */
+	bool described : 1, delayed : 1, replied : 1, ready : 1, rejected : 1, withdrawn : 1;
 };
 
 struct connections {
@@ -39,10 +47,34 @@ static void init(struct analysis *an)
 	exchanges_init(&an->connections->exchanges);
 }
 
+static void free_connection(struct connection *c)
+{
+	free(c->request);
+	free(c);
+}
+
+static void forget(struct analysis *an, s64 before)
+{
+	struct connections *connections = an->connections;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < connections->count; i++) {
+		struct connection *c = connections->all[i];
+
+		if (c->x.last >= before) {
+			connections->all[kept++] = c;
+			continue;
+		}
+		exchange_close(&connections->exchanges, &c->x);
+		free_connection(c);
+	}
+	connections->count = kept;
+}
+
 static void release(struct analysis *an)
 {
 	for (size_t i = 0; i < an->connections->count; i++)
-		free(an->connections->all[i]);
+		free_connection(an->connections->all[i]);
 	table_free(&an->connections->exchanges);
 	free(an->connections->all);
 	free(an->connections);
@@ -54,10 +86,10 @@ static struct connection *find(struct analysis *an, const struct mad *mad, bool 
 	u16 attr = mad->rec->attr;
 	struct exchange *x;
 
-	*forward = attr == REQ || attr == RTU || attr == SIDR_REQ;
+	*forward = attr == CM_REQ || attr == CM_RTU || attr == CM_SIDR_REQ;
 	x = exchange_find(exchanges, mad, *forward);
 	/* Either end may reject. A tap names only the far end, so go by who sent the REQ. */
-	if (attr == REJ && (!x || (mad->port && mad->port == x->near_port && !x->far_port &&
+	if (attr == CM_REJ && (!x || (mad->port && mad->port == x->near_port && !x->far_port &&
 				   mad->point && mad->point->out))) {
 		x = exchange_find(exchanges, mad, true);
 		*forward = x;
@@ -70,11 +102,13 @@ static struct connection *open_connection(struct analysis *an, const struct mad 
 	struct connections *connections = an->connections;
 	struct connection *c = xcalloc(1, sizeof(*c));
 
-	c->epoch = an->epoch;
+	c->losses = an->losses;
 	c->reason = -1;
 	c->setup = -1;
-	c->datagram = mad->rec->attr >= SIDR_REQ;
+	c->datagram = mad->rec->attr >= CM_SIDR_REQ;
 	exchange_open(an, &connections->exchanges, &c->x, mad, forward);
+	if (connections->count >= OPEN_MAX)
+		exchange_close(&connections->exchanges, &connections->all[connections->count - OPEN_MAX]->x);
 	connections->all = xgrow(connections->all, connections->count, sizeof(c));
 	connections->all[connections->count++] = c;
 	return c;
@@ -84,35 +118,39 @@ static void note_message(struct analysis *an, struct connection *c, u16 attr, bo
 {
 	const struct moment *first = &c->x.first;
 
-	if (attr == MRA) {
+	if (attr == CM_MRA) {
 		c->delayed = true;
 		return;
 	}
-	if (attr == REJ) {
+	if (attr == CM_REJ) {
 		c->withdrawn |= forward && !c->rejected;
 		c->rejected = true;
 		return;
 	}
-	if (attr != RTU && !c->replied) {
+	if (attr != CM_RTU && !c->replied) {
 		c->reply_time = an->now.time;
 		c->reply_source = an->now.source;
 	}
-	if (attr != REP && c->setup < 0 && c->x.sends && same_capture(an, first->source) &&
+	if (attr != CM_REP && c->setup < 0 && c->x.sends && same_capture(an, first->source) &&
 	    same_clock(first->source, first->time, an->now.time))
 		c->setup = time_sub(an->now.time, first->time);
-	c->ready |= attr == RTU;
-	c->replied |= attr != RTU;
+	c->ready |= attr == CM_RTU;
+	if (c->ready && c->qpns[1]) {
+		free(c->request);
+		c->request = NULL;
+	}
+	c->replied |= attr != CM_RTU;
 }
 
 void connections_add(struct analysis *an, const struct item *item)
 {
 	u16 attr = item->mad->attr;
-	bool request = attr == REQ || attr == SIDR_REQ, forward;
+	bool request = attr == CM_REQ || attr == CM_SIDR_REQ, forward;
 	struct connection *c;
 	struct mad mad;
 
-	if (item->mad->method != FT_METHOD_SEND || attr < REQ || attr > SIDR_REP ||
-	    (attr > RTU && attr < SIDR_REQ))
+	if (item->mad->method != FT_METHOD_SEND || attr < CM_REQ || attr > CM_SIDR_REP ||
+	    (attr > CM_RTU && attr < CM_SIDR_REQ))
 		return;
 	mad_read(an, item, &mad);
 	c = find(an, &mad, &forward);
@@ -120,7 +158,7 @@ void connections_add(struct analysis *an, const struct item *item)
 		exchange_close(&an->connections->exchanges, &c->x);
 		c = NULL;
 	}
-	if (!c && attr == MRA)
+	if (!c && attr == CM_MRA)
 		return;
 	if (!c)
 		c = open_connection(an, &mad, forward);
@@ -132,33 +170,51 @@ void connections_add(struct analysis *an, const struct item *item)
 	}
 }
 
+/* A MAD tap knows only the far end, but the REQ describes the path. RoCE has no LIDs. */
+static void read_path(struct analysis *an, const struct ft_cm_req_rec *req, struct endpoint ends[2])
+{
+	ends[0] = (struct endpoint){ .lid = req->local_lid };
+	ends[1] = (struct endpoint){ .lid = req->remote_lid };
+	if (peer_name(an, &ends[0]) && peer_name(an, &ends[1]))
+		return;
+	memset(ends, 0, 2 * sizeof(*ends));
+	memcpy(ends[0].gid, req->local_gid, sizeof(ends[0].gid));
+	memcpy(ends[1].gid, req->remote_gid, sizeof(ends[1].gid));
+}
+
 static void read_request(struct analysis *an, struct connection *c, const struct item *item)
 {
 	const struct ft_cm_req_rec *req = item->event.rec;
-	struct endpoint *ends = c->ends;
+	struct endpoint ends[2];
 
 	c->service = req->service;
-	c->overlay = item->overlay;
 	c->qpns[0] = req->local_qpn;
-	c->mtu = req->mtu >= 1 && req->mtu <= 7 ? 128 << req->mtu : 0;
+	c->ids[0] = req->local_id;
 	mad_endpoints(item->mad, ends);
-	if (peer_name(an, &ends[0]) && peer_name(an, &ends[1]))
-		return;
-	/* A MAD tap knows only the far end, but the REQ describes the path. RoCE has no LIDs. */
-	ends[0] = (struct endpoint){ .lid = req->local_lid };
-	ends[1] = (struct endpoint){ .lid = req->remote_lid };
-	if (!peer_name(an, &ends[0]) || !peer_name(an, &ends[1])) {
-		memset(ends, 0, sizeof(c->ends));
-		memcpy(ends[0].gid, req->local_gid, sizeof(ends[0].gid));
-		memcpy(ends[1].gid, req->remote_gid, sizeof(ends[1].gid));
-	}
+	if (!peer_name(an, &ends[0]) || !peer_name(an, &ends[1]))
+		read_path(an, req, ends);
+	c->request = xcalloc(1, sizeof(*c->request));
+	c->request->xrc = req->transport == TRANSPORT_EXTENDED;
+	c->request->qp = (struct qp_facts){
+		ends[0], ends[1], req->local_qpn, .overlay = item->overlay,
+		.mtu = req->mtu >= 1 && req->mtu <= 7 ? 128 << req->mtu : 0,
+	};
 }
 
-static void declare(struct analysis *an, const struct connection *c)
+/* An XRC target's QP number is where an EE context's would be (cm_msgs.h, cm_rep_get_qpn()). */
+static void read_reply(struct analysis *an, struct connection *c, const struct ft_cm_rep_rec *rep)
 {
-	for (int i = 0; i < 2; i++)
-		flows_declare(an, &(struct qp_facts){ c->ends[i], c->ends[!i], c->qpns[i], c->qpns[!i],
-						      c->overlay, .mtu = c->mtu }, QP_CONNECTED_BY_CM);
+	struct qp_facts *qp = c->request ? &c->request->qp : NULL;
+
+	c->qpns[1] = (qp ? c->request->xrc : !rep->local_qpn) ? rep->local_eecn : rep->local_qpn;
+	c->ids[0] = rep->remote_id;
+	c->ids[1] = rep->local_id;
+	if (!qp || !qp->own_qpn || !c->qpns[1])
+		return;
+	qp->peer_qpn = c->qpns[1];
+	flows_declare(an, qp, QP_CONNECTED_BY_CM);
+	flows_declare(an, &(struct qp_facts){ qp->peer, qp->own, qp->peer_qpn, qp->own_qpn, qp->overlay,
+					      .mtu = qp->mtu }, QP_CONNECTED_BY_CM);
 }
 
 void connections_add_detail(struct analysis *an, const struct item *item)
@@ -187,30 +243,29 @@ void connections_add_detail(struct analysis *an, const struct item *item)
 	} else if (detail == FT_DETAIL_cm_sidr_rep) {
 		c->qpns[1] = rec->cm_sidr_rep.local_qpn;
 	} else if (detail == FT_DETAIL_cm_rep && !c->qpns[1]) {
-		c->qpns[1] = rec->cm_rep.local_qpn;
-		if (c->qpns[0] && c->qpns[1])
-			declare(an, c);
+		read_reply(an, c, &rec->cm_rep);
 	}
 }
 
-static enum outcome outcome_of(const struct analysis *an, const struct connection *c)
+static enum outcome outcome_of(struct analysis *an, const struct connection *c)
 {
 	/* A requester that gives up says so with a REJ. */
 	if (c->rejected && c->withdrawn && c->reason == REASON_TIMEOUT && !c->replied &&
-	    c->epoch == an->epoch)
+	    c->losses == an->losses && !an->filtered)
 		return UNANSWERED;
 	if (c->rejected)
 		return REJECTED;
 	if (c->datagram && c->replied)
 		return RESOLVED;
 	/* The first packet on a connection does for a lost RTU. */
-	if (c->ready || (c->qpns[1] && flows_carried_data(an, &(struct qp_facts){ c->ends[0], c->ends[1], c->qpns[0], c->qpns[1], .overlay = c->overlay }, c->x.first.item)))
+	if (c->ready || (c->request && c->qpns[1] && flows_carried_data(an, &c->request->qp, c->x.first.item)))
 		return CONNECTED;
-	if (c->epoch != an->epoch)
+	if (c->replied && (c->losses != an->losses || an->filtered ||
+			   (c->x.points[0] && flows_point_misses(an, c->x.points[0]))))
 		return UNDECIDED;
 	if (c->replied)
 		return age_of(an, c->reply_source, c->reply_time) > PATIENCE ? UNCONFIRMED : UNDECIDED;
-	return !c->delayed && exchange_timed_out(an, &c->x) ? UNANSWERED : UNDECIDED;
+	return !c->delayed && exchange_went_unanswered(an, &c->x, c->losses) ? UNANSWERED : UNDECIDED;
 }
 
 /* rdma_cm puts its port space in bits 31:16 of the service ID, and the port below. */
@@ -255,6 +310,7 @@ struct failure {
 	} key;
 	const struct connection *first;
 	u64 count;
+	s64 last;
 };
 
 static void conclude(struct analysis *an)
@@ -274,16 +330,19 @@ static void conclude(struct analysis *an)
 		failure = table_get(&failures, &key, NULL);
 		if (!failure->count++)
 			failure->first = c;
+		failure->last = c->x.last;
 	}
 	for_each_entry(failure, &failures) {
 		const struct connection *c = failure->first;
+		struct finding *finding;
 
-		add_finding(an, c->outcome == UNCONFIRMED ? SEVERITY_WARNING : SEVERITY_ERROR,
-			    kinds[c->outcome], &c->x.first, "%s -> %s%s%s: %s %s",
-			    as_requester(&failure->key.parties).text, failure->key.parties.target,
-			    c->described ? " " : "", c->described ? as_service(c).text : "",
-			    failure->count == 1 ? "connection" : as_count(failure->count, "connection").text,
-			    as_failure(c).text);
+		finding = add_finding(an, c->outcome == UNCONFIRMED ? SEVERITY_WARNING : SEVERITY_ERROR,
+				      kinds[c->outcome], &c->x.first, "%s -> %s%s%s: %s %s",
+				      as_requester(&failure->key.parties).text, failure->key.parties.target,
+				      c->described ? " " : "", c->described ? as_service(c).text : "",
+				      failure->count == 1 ? "connection" : as_count(failure->count, "connection").text,
+				      as_failure(c).text);
+		finding_between(finding, &failure->key.parties, failure->count, failure->last);
 	}
 	table_free(&failures);
 }
@@ -296,7 +355,7 @@ static void put_qpn(struct sheet *sheet, const char *key, const char *heading, u
 		sheet_unknown(sheet, key, heading);
 }
 
-static void put_row(struct sheet *sheet, const struct connection *c)
+static void put_row(const struct analysis *an, struct sheet *sheet, const struct connection *c)
 {
 	static const char *const outcomes[] = {
 		"rejected", "unanswered", "unconfirmed", "undecided", "established", "resolved",
@@ -305,6 +364,7 @@ static void put_row(struct sheet *sheet, const struct connection *c)
 	struct words process = as_text(parties.comm, sizeof(parties.comm));
 	struct words id = words("0x%016llx", c->service), service = as_service(c);
 	struct words reason = as_reason(c);
+	s64 closed;
 
 	sheet_moment(sheet, "time", "time", c->x.first.time);
 	sheet_text(sheet, "src", "src", parties.requester);
@@ -322,6 +382,13 @@ static void put_row(struct sheet *sheet, const struct connection *c)
 	sheet_text(sheet, "reason", "reason", c->reason < 0 ? NULL : reason.text);
 	sheet_faults(sheet, "retries", "retries", c->x.sends ? c->x.sends - 1 : 0);
 	sheet_duration(sheet, "setup_ns", "took", c->setup);
+	if (disconnects_find(an, c->ids, &parties, &closed)) {
+		sheet_text(sheet, "closed_by", "closed by", parties.requester);
+		sheet_moment(sheet, "closed", NULL, closed);
+	} else {
+		sheet_unknown(sheet, "closed_by", "closed by");
+		sheet_unknown(sheet, "closed", NULL);
+	}
 }
 
 static void put_table(struct analysis *an, struct sheet *sheet)
@@ -330,7 +397,7 @@ static void put_table(struct analysis *an, struct sheet *sheet)
 	for (enum outcome outcome = REJECTED; outcome <= RESOLVED; outcome++)
 		for (size_t i = 0; i < an->connections->count; i++)
 			if (an->connections->all[i]->outcome == outcome && sheet_row(sheet))
-				put_row(sheet, an->connections->all[i]);
+				put_row(an, sheet, an->connections->all[i]);
 }
 
 const struct family connection_family = {
@@ -338,4 +405,5 @@ const struct family connection_family = {
 	.free = release,
 	.conclude = conclude,
 	.table = put_table,
+	.forget = forget,
 };

@@ -1,7 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdint.h>
+
 #include "tools/lib/analysis/mads/exchange.h"
 
 #define RIVALS_MAX	1024
+/* How long after a MAD's packet a copy of it may come; and if its sender leaves every PSN zero. */
+#define COPY_LAG_MAX	(10 * 1000 * 1000)
+#define COPY_LAG_SHORT	(8 * 1000)
 
 struct chain {
 	struct exchange_key key;
@@ -37,6 +42,9 @@ void mad_read(struct analysis *an, const struct item *item, struct mad *mad)
 
 	mad_endpoints(item->mad, ends);
 	mad->rec = item->mad;
+	mad->captured = item->source->capture;
+	mad->psn = an->packet_psn;
+	mad->time = item->time;
 	mad->point = item->event.type->kind == FT_KIND_MAD ? point_of(an, item) : NULL;
 	mad->from = peer_name(an, &ends[0]);
 	mad->to = peer_name(an, &ends[1]);
@@ -134,11 +142,18 @@ static unsigned int place_of(const struct exchange *x, const struct point *point
 	return i;
 }
 
+/* A MAD that is sent again has a new PSN. One that a mirror port copied has not. */
+static bool is_copy(const struct exchange *x, const struct mad *mad)
+{
+	return mad->captured && x->points[place_of(x, mad->point)] == mad->point && mad->psn == x->psn &&
+	       llabs(time_sub(mad->time, x->last)) < (mad->psn ? COPY_LAG_MAX : COPY_LAG_SHORT);
+}
+
 bool exchange_is_resend(const struct exchange *x, const struct mad *mad)
 {
 	unsigned int i = place_of(x, mad->point);
 
-	return x->points[i] == mad->point && x->point_sends[i] == x->sends;
+	return x->points[i] == mad->point && x->point_sends[i] == x->sends && !is_copy(x, mad);
 }
 
 void exchange_count_send(struct analysis *an, struct exchange *x, const struct mad *mad)
@@ -153,8 +168,9 @@ void exchange_count_send(struct analysis *an, struct exchange *x, const struct m
 	}
 	if (mad->rec->pid && !x->parties.comm[0])
 		memcpy(x->parties.comm, mad->rec->comm, strnlen(mad->rec->comm, sizeof(mad->rec->comm)));
-	if (x->points[i] && x->points[i] != mad->point)
+	if ((x->points[i] && x->points[i] != mad->point) || is_copy(x, mad) || x->sends == UINT16_MAX)
 		return;
+	x->psn = mad->psn;
 	x->points[i] = mad->point;
 	if (same_capture(an, x->first.source) && same_clock(an->now.source, x->last, an->now.time))
 		x->last = an->now.time;
@@ -162,10 +178,17 @@ void exchange_count_send(struct analysis *an, struct exchange *x, const struct m
 		tell_mark(an, MARK_RESENT, an->now.item, 0);
 }
 
-bool exchange_timed_out(const struct analysis *an, const struct exchange *x)
+bool exchange_went_unanswered(struct analysis *an, const struct exchange *x, u32 losses)
 {
 	s64 age = age_of(an, x->first.source, x->last);
 
+	if (losses != an->losses)
+		return false;
+	/* Where replies may be left out, only the sender's own retries show that it had none. */
+	if (an->filtered)
+		return x->sends > 2 && an->replies_seen;
+	if (x->points[0] && flows_point_misses(an, x->points[0]))
+		return x->sends > 3;
 	/* A sender that has retried has shown how long it waits. */
 	return age > PATIENCE || x->sends > 2 ||
 	       (x->sends == 2 && age / 2 > time_sub(x->last, x->first.time));
@@ -186,4 +209,12 @@ struct words as_requester(const struct parties *parties)
 		return words("%s", parties->requester);
 	return words("%s on %s", as_text(parties->comm, sizeof(parties->comm)).text,
 		     parties->requester);
+}
+
+void finding_between(struct finding *finding, const struct parties *parties, u64 count, s64 last)
+{
+	finding->src = parties->requester;
+	finding->dst = parties->target;
+	finding->size = count;
+	finding->last = last;
 }

@@ -12,6 +12,9 @@ struct mad {
 	const struct ft_mad_rec *rec;
 	const struct point *point;
 	const char *from, *to;
+	bool captured;		/* so psn is that of its packet */
+	u32 psn;
+	s64 time;
 	const char *port;	/* the local port's name, if an end is NULL */
 };
 
@@ -27,13 +30,14 @@ struct exchange {
 	struct exchange *older, *newer;
 	bool listed;
 	bool sent_here;		/* the request was seen as output */
-	u32 sends;		/* the most that any point saw */
+	u16 sends;		/* the most that any point saw */
+	u32 psn;		/* of the packet that it was last sent in, in a capture */
 	struct parties parties;
 	const char *near_port, *far_port;	/* stand in for parties with no address */
 	struct moment first;
 	s64 last;		/* when it was last sent, in first's file */
 	const struct point *points[EXCHANGE_POINTS];
-	u32 point_sends[EXCHANGE_POINTS];
+	u16 point_sends[EXCHANGE_POINTS];
 };
 
 /* Whether the item in hand is in the same capture as @source. */
@@ -60,8 +64,11 @@ void exchange_learn(struct exchange *x, const struct mad *mad, bool forward);
 bool exchange_is_resend(const struct exchange *x, const struct mad *mad);
 void exchange_count_send(struct analysis *an, struct exchange *x, const struct mad *mad);
 
-/* Whether a request that has had no reply has waited too long to be still in flight. */
-bool exchange_timed_out(const struct analysis *an, const struct exchange *x);
+/*
+ * Whether a request with no reply in the trace really had none: it has waited too long
+ * to be in flight, and a reply would have been seen. @losses is an->losses as of the request.
+ */
+bool exchange_went_unanswered(struct analysis *an, const struct exchange *x, u32 losses);
 
 /* Its parties, with a name for each. */
 struct parties exchange_parties(const struct exchange *x);

@@ -4,7 +4,8 @@
 /* How many of the latest transactions can still take a reply or a second sighting. */
 #define RING		65536
 
-#define RMPP_DATA	1
+enum { RMPP_DATA = 1, RMPP_ACK, RMPP_STOP, RMPP_ABORT };
+#define RMPP_LAST	4	/* a flag */
 
 struct route {
 	u8 key[sizeof_field(struct ft_smp_route_rec, path)];
@@ -32,11 +33,6 @@ static void release(struct analysis *an)
 	free(an->mads);
 }
 
-static u64 oldest_in_ring(const struct mads *mads)
-{
-	return mads->opened > RING ? mads->opened - RING : 0;
-}
-
 /* Once no later sighting of the reply can change the round trip's time. */
 static void tell_round_trip(struct analysis *an, struct transaction *t)
 {
@@ -47,6 +43,15 @@ static void tell_round_trip(struct analysis *an, struct transaction *t)
 	tell_span(an, &t->round_trip);
 }
 
+static void retire_oldest(struct analysis *an)
+{
+	struct transaction *t = &an->mads->ring[an->mads->oldest++ % RING];
+
+	tell_round_trip(an, t);
+	mad_rows_add(an, t);
+	exchange_close(&an->mads->exchanges, &t->x);
+}
+
 static struct transaction *open_transaction(struct analysis *an, const struct mad *mad, bool forward)
 {
 	struct mads *mads = an->mads;
@@ -54,16 +59,13 @@ static struct transaction *open_transaction(struct analysis *an, const struct ma
 
 	if (!mads->ring)
 		mads->ring = xcalloc(RING, sizeof(*mads->ring));
-	t = &mads->ring[mads->opened % RING];
-	if (mads->opened++ >= RING) {
-		tell_round_trip(an, t);
-		mad_rows_add(an, t);
-		exchange_close(&mads->exchanges, &t->x);
-	}
+	if (mads->opened - mads->oldest == RING)
+		retire_oldest(an);
+	t = &mads->ring[mads->opened++ % RING];
 	*t = (struct transaction){
 		.latency = -1,
 		.reset_port = RESETS_UNKNOWN_PORT,
-		.epoch = an->epoch,
+		.losses = an->losses,
 		.attr = mad->rec->attr,
 		.base_ver = mad->rec->base_ver,
 		.method = mad->rec->method,
@@ -77,11 +79,19 @@ static struct transaction *find(struct analysis *an, const struct mad *mad, bool
 	return (struct transaction *)exchange_find(&an->mads->exchanges, mad, forward);
 }
 
+/* Reads through sysfs all have TID 0 and no addresses. They are never resent, and may overlap. */
+static bool is_sysfs_read(const struct mad *mad)
+{
+	return !mad->rec->tid && !mad->from && !mad->to && !mad->captured;
+}
+
 static void add_request(struct analysis *an, const struct mad *mad)
 {
 	struct transaction *t = find(an, mad, true);
 
-	/* A TID is free again once it has been answered. Reads through sysfs all have TID 0. */
+	if (t && is_sysfs_read(mad) && !t->answered && exchange_is_resend(&t->x, mad))
+		t = NULL;
+	/* A TID is free again once it has been answered. */
 	if (t && (t->method != mad->rec->method || t->attr != mad->rec->attr ||
 		  ((t->heard || !wants_reply(t->method)) && exchange_is_resend(&t->x, mad)))) {
 		exchange_close(&an->mads->exchanges, &t->x);
@@ -124,6 +134,9 @@ static void add_reply(struct analysis *an, const struct item *item, const struct
 	struct transaction *t = find(an, mad, false);
 	const struct moment *sent;
 
+	an->replies_seen = true;
+	while (t && is_sysfs_read(mad) && t->x.older && !((struct transaction *)t->x.older)->answered)
+		t = (struct transaction *)t->x.older;
 	/* With its requests filtered out, one TID may stand for many replies. */
 	if (t && !t->x.sends && t->x.points[0] == mad->point) {
 		exchange_close(&an->mads->exchanges, &t->x);
@@ -140,7 +153,8 @@ static void add_reply(struct analysis *an, const struct item *item, const struct
 	    same_clock(sent->source, sent->time, an->now.time))
 		time_reply(an, t, item);
 	t->heard |= !(t->x.sent_here && mad->point->out);
-	if (t->heard)
+	t->unfinished = mad->rec->rmpp_flags && !(mad->rec->rmpp_flags & RMPP_LAST);
+	if (t->heard && !t->unfinished)
 		tell_round_trip(an, t);
 
 	if (!t->answered) {
@@ -148,6 +162,30 @@ static void add_reply(struct analysis *an, const struct item *item, const struct
 		t->status = mad->rec->status;
 		note_outcome(an, t);
 	}
+}
+
+static bool is_disconnect(const struct ft_mad_rec *rec)
+{
+	return rec->method == FT_METHOD_SEND && (rec->attr == CM_DREQ || rec->attr == CM_DREP);
+}
+
+/* The first segment of an RMPP transfer stands for it. Of the rest, only its end matters. */
+static void add_rmpp_end(struct analysis *an, const struct mad *mad)
+{
+	bool reply = ft_method_is_reply(mad->rec->method);
+	struct transaction *t = find(an, mad, !reply) ?: find(an, mad, reply);
+
+	if (!t || !(t->unfinished || !t->answered))
+		return;
+	if (mad->rec->rmpp_type == RMPP_DATA) {
+		t->unfinished &= !reply;
+		if (reply && t->heard)
+			tell_round_trip(an, t);
+		return;
+	}
+	t->aborted = true;
+	t->abort_status = mad->rec->rmpp_status;
+	t->latency = -1;
 }
 
 static void add_header(struct analysis *an, const struct item *item)
@@ -158,13 +196,20 @@ static void add_header(struct analysis *an, const struct item *item)
 	if (!rec || rec->defect == FT_MAD_TRUNCATED_HEADER)
 		return;
 	if (rec->class == FT_CLASS_CM) {
-		connections_add(an, item);
+		an->replies_seen |= rec->attr == CM_REP || rec->attr == CM_REJ || rec->attr == CM_DREP;
+		if (is_disconnect(rec))
+			disconnects_add(an, item);
+		else
+			connections_add(an, item);
 		return;
 	}
-	/* The first segment stands for an RMPP transfer. */
-	if (rec->rmpp_flags && (rec->rmpp_type != RMPP_DATA || rec->rmpp_seg > 1))
-		return;
 	mad_read(an, item, &mad);
+	if (rec->rmpp_flags && (rec->rmpp_type != RMPP_DATA || rec->rmpp_seg > 1)) {
+		if (rec->rmpp_type == RMPP_STOP || rec->rmpp_type == RMPP_ABORT ||
+		    (rec->rmpp_type == RMPP_DATA && rec->rmpp_flags & RMPP_LAST))
+			add_rmpp_end(an, &mad);
+		return;
+	}
 	an->mads->last_item = an->now.item;
 	if (ft_method_is_reply(rec->method))
 		add_reply(an, item, &mad);
@@ -212,7 +257,10 @@ static void add_detail(struct analysis *an, const struct item *item)
 		return;
 	}
 	if (item->mad->class == FT_CLASS_CM) {
-		connections_add_detail(an, item);
+		if (is_disconnect(item->mad))
+			disconnects_add(an, item);
+		else
+			connections_add_detail(an, item);
 		return;
 	}
 	reply = ft_method_is_reply(item->mad->method);
@@ -220,7 +268,9 @@ static void add_detail(struct analysis *an, const struct item *item)
 	if (!t || an->mads->last_item + 1 != an->now.item || !item->source->capture ||
 	    !item->source->alone) {
 		mad_read(an, item, &mad);
-		t = find(an, &mad, !reply);
+		if (!t || !is_sysfs_read(&mad) || t->x.key.tid || t->attr != mad.rec->attr ||
+		    t->x.near_port != mad.port)
+			t = find(an, &mad, !reply);
 	}
 	if (!t)
 		return;
@@ -230,6 +280,8 @@ static void add_detail(struct analysis *an, const struct item *item)
 	*read = true;
 	if (detail_of(item) == FT_DETAIL_smp_route)
 		t->route = t->route ?: route_name(an, item->event.rec);
+	else if (detail_of(item) == FT_DETAIL_smp_notice)
+		traps_add(an, item);
 	else if (item->mad->class == FT_CLASS_PMA)
 		read_pma(an, t, item, reply);
 }
@@ -248,7 +300,7 @@ static void conclude(struct analysis *an)
 	struct mads *mads = an->mads;
 
 	mad_rows_begin_draft(an);
-	for (u64 i = oldest_in_ring(mads); i < mads->opened; i++)
+	for (u64 i = mads->oldest; i < mads->opened; i++)
 		mad_rows_add_to_draft(an, &mads->ring[i % RING]);
 	mad_rows_judge(an);
 	if (mads->headless && !an->epoch && !mads->opened)
@@ -259,8 +311,18 @@ static void conclude(struct analysis *an)
 
 static void finish(struct analysis *an)
 {
-	for (u64 i = oldest_in_ring(an->mads); i < an->mads->opened; i++)
+	for (u64 i = an->mads->oldest; i < an->mads->opened; i++)
 		tell_round_trip(an, &an->mads->ring[i % RING]);
+}
+
+static void forget(struct analysis *an, s64 before)
+{
+	struct mads *mads = an->mads;
+
+	while (mads->oldest < mads->opened && mads->ring[mads->oldest % RING].x.last < before)
+		retire_oldest(an);
+	mads->last = NULL;
+	mad_rows_forget(an, before);
 }
 
 const struct family mad_family = {
@@ -271,4 +333,5 @@ const struct family mad_family = {
 	.conclude = conclude,
 	.table = mad_rows_table,
 	.finish = finish,
+	.forget = forget,
 };

@@ -12,13 +12,16 @@ struct transaction {
 	s64 latency;		/* or -1 */
 	u64 reply_item;		/* the sighting that gave the latency */
 	struct span round_trip;	/* set only for a listener */
-	u32 epoch;
+	u32 losses;
 	u32 pid;
 	int reset_port;
 	u16 attr;
 	u16 status;
 	u8 base_ver;
 	u8 method;
+	u8 abort_status;
+	bool aborted;		/* an RMPP transfer ended in ABORT or STOP */
+	bool unfinished;	/* more RMPP segments are to come, so it may yet */
 	bool answered;
 	bool heard;		/* the reply got back, as far as the trace can show */
 	bool told;		/* the listener has its round trip */
@@ -30,7 +33,7 @@ struct mads {
 	struct table rows;	/* of the transactions that have left the ring */
 	struct table draft;	/* the rows that those still in it change, as of the last conclusion */
 	struct transaction *ring;
-	u64 opened;
+	u64 opened, oldest;	/* the ring holds the transactions numbered from oldest to before opened */
 	/* Of the last header. In a lone capture, nothing comes between it and its detail. */
 	struct transaction *last;
 	u64 last_item;
@@ -55,6 +58,9 @@ void mad_rows_add_to_draft(struct analysis *an, const struct transaction *t);
 /* These two take the rows with the draft. */
 void mad_rows_judge(struct analysis *an);
 void mad_rows_table(struct analysis *an, struct sheet *sheet);
+
+/* Drops the rows whose last request was before @before. */
+void mad_rows_forget(struct analysis *an, s64 before);
 void mad_rows_free(struct analysis *an);
 
 #endif

@@ -11,6 +11,19 @@
 #define LOAD_COUNT		100
 #define LOAD_RATE		10
 
+/* Most rows have no faults, and there may be a million rows. */
+struct mad_faults {
+	u64 retries, errors, unanswered, undecided, aborted;
+	u32 most_sends;		/* of an unanswered request */
+	u32 losses;		/* as of the unanswered */
+	struct moment first_retry, first_error, first_unanswered, first_abort;
+	u8 abort_status;
+	struct {
+		u16 status;
+		u64 count;
+	} statuses[STATUSES_KEPT];
+};
+
 struct mad_row {
 	struct mad_row_key {
 		struct parties parties;
@@ -18,18 +31,30 @@ struct mad_row {
 		u8 base_ver, class, method;
 		u8 pad[3];
 	} key;
-	u64 count, retries, errors, unanswered, undecided;
-	u32 most_sends;		/* of an unanswered request */
+	u64 count;
 	u32 pid;
 	bool several_pids;
-	u32 epoch;		/* of the unanswered */
-	struct moment first, first_retry, first_error, first_unanswered;
-	struct {
-		u16 status;
-		u64 count;
-	} statuses[STATUSES_KEPT];
+	struct moment first;
+	s64 last;
+	struct mad_faults *faults;	/* &no_faults until there is one */
 	struct latency latency;
 };
+
+static struct mad_faults no_faults;
+
+static struct mad_faults *own_faults(struct mad_row *row)
+{
+	if (row->faults == &no_faults)
+		row->faults = xcalloc(1, sizeof(*row->faults));
+	return row->faults;
+}
+
+static void free_row(struct mad_row *row)
+{
+	latency_clear(&row->latency);
+	if (row->faults != &no_faults)
+		free(row->faults);
+}
 
 void mad_rows_init(struct analysis *an)
 {
@@ -42,7 +67,7 @@ static void free_rows(struct table *rows)
 	struct mad_row *row;
 
 	for_each_entry(row, rows)
-		latency_clear(&row->latency);
+		free_row(row);
 	table_free(rows);
 }
 
@@ -69,13 +94,13 @@ static struct mad_row **current_rows(const struct mads *mads, size_t *count)
 
 static void add_error(struct mad_row *row, const struct transaction *t)
 {
-	if (!row->errors++)
-		row->first_error = t->x.first;
+	if (!own_faults(row)->errors++)
+		row->faults->first_error = t->x.first;
 	for (int i = 0; i < STATUSES_KEPT; i++) {
-		if (row->statuses[i].count && row->statuses[i].status != t->status)
+		if (row->faults->statuses[i].count && row->faults->statuses[i].status != t->status)
 			continue;
-		row->statuses[i].status = t->status;
-		row->statuses[i].count++;
+		row->faults->statuses[i].status = t->status;
+		row->faults->statuses[i].count++;
 		break;
 	}
 }
@@ -83,26 +108,27 @@ static void add_error(struct mad_row *row, const struct transaction *t)
 /* The missing replies may be among events that were lost since. */
 static void note_loss(const struct analysis *an, struct mad_row *row)
 {
-	if (row->epoch == an->epoch)
+	if (row->faults == &no_faults || row->faults->losses == an->losses)
 		return;
-	row->epoch = an->epoch;
-	row->undecided += row->unanswered;
-	row->unanswered = 0;
-	row->most_sends = 0;
+	row->faults->losses = an->losses;
+	row->faults->undecided += row->faults->unanswered;
+	row->faults->unanswered = 0;
+	row->faults->most_sends = 0;
 }
 
 static void add_silence(struct analysis *an, struct mad_row *row, const struct transaction *t)
 {
-	if (t->epoch != an->epoch || !exchange_timed_out(an, &t->x) ||
+	if (!exchange_went_unanswered(an, &t->x, t->losses) ||
 	    (t->x.sends == 1 && age_of(an, t->x.first.source, t->x.last) < row->latency.max)) {
-		row->undecided++;
+		own_faults(row)->undecided++;
 		return;
 	}
+	own_faults(row);
 	note_loss(an, row);
-	if (!row->unanswered++)
-		row->first_unanswered = t->x.first;
-	if (t->x.sends > row->most_sends)
-		row->most_sends = t->x.sends;
+	if (!row->faults->unanswered++)
+		row->faults->first_unanswered = t->x.first;
+	if (t->x.sends > row->faults->most_sends)
+		row->faults->most_sends = t->x.sends;
 }
 
 static struct mad_row_key key_of(const struct transaction *t)
@@ -124,18 +150,24 @@ static void add_to_row(struct analysis *an, struct mad_row *row, const struct tr
 	if (!row->count) {
 		row->first = t->x.first;
 		row->pid = t->pid;
+		row->faults = &no_faults;
 	}
+	row->last = t->x.last;
 	row->several_pids |= row->pid != t->pid;
 	row->count++;
-	if (t->x.sends > 1 && !row->retries)
-		row->first_retry = t->x.first;
-	if (t->x.sends)
-		row->retries += t->x.sends - 1;
 	if (t->latency >= 0)
 		latency_add(&row->latency, t->latency);
+	if (t->x.sends > 1 && !own_faults(row)->retries)
+		row->faults->first_retry = t->x.first;
+	if (t->x.sends > 1)
+		row->faults->retries += t->x.sends - 1;
 	if (t->status)
 		add_error(row, t);
-	if (!t->answered && wants_reply(t->method))
+	if (t->aborted && !own_faults(row)->aborted++) {
+		row->faults->first_abort = t->x.first;
+		row->faults->abort_status = t->abort_status;
+	}
+	if (!t->answered && !t->aborted && wants_reply(t->method))
 		add_silence(an, row, t);
 }
 
@@ -160,8 +192,24 @@ void mad_rows_add_to_draft(struct analysis *an, const struct transaction *t)
 	if (settled) {
 		*row = *settled;
 		row->latency = latency_copy(&settled->latency);
+		row->faults = &no_faults;
+		if (settled->faults != &no_faults)
+			*own_faults(row) = *settled->faults;
 	}
 	add_to_row(an, row, t);
+}
+
+void mad_rows_forget(struct analysis *an, s64 before)
+{
+	for (u32 i = an->mads->rows.count; i--;) {
+		struct mad_row *row = table_at(&an->mads->rows, i);
+		struct mad_row_key key = row->key;
+
+		if (row->last >= before)
+			continue;
+		free_row(row);
+		table_remove(&an->mads->rows, &key);
+	}
 }
 
 static struct words name_in(const struct mad_row *row, const struct ft_names *names, u32 value)
@@ -183,42 +231,61 @@ static struct words as_statuses(const struct mad_row *row)
 {
 	struct words list = {};
 
-	for (int i = 0; i < STATUSES_KEPT && row->statuses[i].count; i++)
+	for (int i = 0; i < STATUSES_KEPT && row->faults->statuses[i].count; i++)
 		list = words("%s%s%s", list.text, i ? ", " : "",
-			     name_in(row, &ft_mad_status_names, row->statuses[i].status).text);
+			     name_in(row, &ft_mad_status_names, row->faults->statuses[i].status).text);
 	return list;
 }
 
 /* These two are answers, though they come as a status. */
 static bool only_informs(const struct mad_row *row)
 {
-	u16 status = row->statuses[0].status;
+	u16 status = row->faults->statuses[0].status;
 
-	return !row->statuses[1].count &&
+	return !row->faults->statuses[1].count &&
 	       (status == STATUS_REDIRECT ||
 		(status == STATUS_NO_RECORDS && row->key.class == FT_CLASS_SA));
 }
 
+static void report(struct analysis *an, const struct mad_row *row, enum severity severity,
+		   const char *kind, const struct moment *at, u64 count, struct words what)
+{
+	finding_between(add_finding(an, severity, kind, at, "%s%s", as_row(row).text, what.text),
+			&row->key.parties, count, row->last);
+}
+
+static struct words as_silence(const struct mad_row *row)
+{
+	const struct mad_faults *faults = row->faults;
+
+	if (row->count == 1)
+		return words(" sent %s, never answered", as_times(faults->most_sends).text);
+	return words(": %llu of %llu requests never answered%s", faults->unanswered, row->count,
+		     faults->most_sends == 1 ? "" : words(", though sent up to %u times", faults->most_sends).text);
+}
+
 static void judge(struct analysis *an, struct mad_row *row)
 {
+	const struct mad_faults *faults = row->faults;
+
 	note_loss(an, row);
-	if (row->unanswered == 1 && row->count == 1)
-		add_finding(an, SEVERITY_ERROR, "mad-unanswered", &row->first_unanswered,
-			    "%s sent %s, never answered", as_row(row).text,
-			    as_times(row->most_sends).text);
-	else if (row->unanswered)
-		add_finding(an, SEVERITY_ERROR, "mad-unanswered", &row->first_unanswered,
-			    "%s: %llu of %llu requests never answered%s", as_row(row).text,
-			    row->unanswered, row->count, row->most_sends == 1 ? "" :
-			    words(", though sent up to %u times", row->most_sends).text);
-	else if (row->retries)
-		add_finding(an, SEVERITY_WARNING, "mad-retries", &row->first_retry,
-			    "%s: %s for %s", as_row(row).text, as_count(row->retries, "resend").text,
-			    as_count(row->count, "request").text);
-	if (row->errors)
-		add_finding(an, only_informs(row) ? SEVERITY_NOTE : SEVERITY_WARNING, "mad-status",
-			    &row->first_error, "%s: %llu of %s answered with %s", as_row(row).text,
-			    row->errors, as_count(row->count, "request").text, as_statuses(row).text);
+	if (faults->unanswered)
+		report(an, row, SEVERITY_ERROR, "mad-unanswered", &faults->first_unanswered,
+		       faults->unanswered, as_silence(row));
+	else if (faults->retries)
+		report(an, row, SEVERITY_WARNING, "mad-retries", &faults->first_retry, faults->retries,
+		       words(": %s for %s", as_count(faults->retries, "resend").text,
+			     as_count(row->count, "request").text));
+	if (faults->errors)
+		report(an, row, only_informs(row) ? SEVERITY_NOTE : SEVERITY_WARNING, "mad-status",
+		       &faults->first_error, faults->errors,
+		       words(": %llu of %s answered with %s", faults->errors,
+			     as_count(row->count, "request").text, as_statuses(row).text));
+	if (faults->aborted)
+		report(an, row, SEVERITY_ERROR, "rmpp-aborted", &faults->first_abort, faults->aborted,
+		       words(": %llu of %s aborted before the last RMPP segment%s%s", faults->aborted,
+			     as_count(row->count, "transfer").text, faults->abort_status ? ": " : "",
+			     faults->abort_status ? as_name(&ft_rmpp_status_names, NULL, faults->abort_status).text : ""));
 }
 
 struct load {
@@ -271,8 +338,8 @@ static int worst_first(const void *left, const void *right)
 {
 	const struct mad_row *a = *(void *const *)left, *b = *(void *const *)right;
 
-	return DESCENDING(a->unanswered, b->unanswered) ?:
-	       DESCENDING(a->errors + a->retries, b->errors + b->retries) ?:
+	return DESCENDING(a->faults->unanswered + a->faults->aborted, b->faults->unanswered + b->faults->aborted) ?:
+	       DESCENDING(a->faults->errors + a->faults->retries, b->faults->errors + b->faults->retries) ?:
 	       DESCENDING(a->count, b->count) ?: DESCENDING(b->first.item, a->first.item);
 }
 
@@ -294,15 +361,16 @@ static void put_row(struct sheet *sheet, struct mad_row *row, s64 duration)
 	sheet_text(sheet, "method", "method", name_in(row, &ft_mad_method_names, row->key.method).text);
 	sheet_count(sheet, "count", "count", row->count);
 	sheet_rate(sheet, "rate", "per s", row->count, duration);
-	sheet_faults(sheet, "retries", "retries", row->retries);
-	sheet_faults(sheet, "errors", "errors", row->errors);
+	sheet_faults(sheet, "retries", "retries", row->faults->retries);
+	sheet_faults(sheet, "errors", "errors", row->faults->errors);
 	sheet_nest(sheet, "statuses", CELL_BEGIN_GROUP);
-	for (int i = 0; i < STATUSES_KEPT && row->statuses[i].count; i++)
-		sheet_count(sheet, name_in(row, &ft_mad_status_names, row->statuses[i].status).text,
-			    NULL, row->statuses[i].count);
+	for (int i = 0; i < STATUSES_KEPT && row->faults->statuses[i].count; i++)
+		sheet_count(sheet, name_in(row, &ft_mad_status_names, row->faults->statuses[i].status).text,
+			    NULL, row->faults->statuses[i].count);
 	sheet_nest(sheet, NULL, CELL_END_GROUP);
-	sheet_faults(sheet, "unanswered", "unanswered", row->unanswered);
-	sheet_faults(sheet, "undecided", "undecided", row->undecided);
+	sheet_faults(sheet, "aborted", "aborted", row->faults->aborted);
+	sheet_faults(sheet, "unanswered", "unanswered", row->faults->unanswered);
+	sheet_faults(sheet, "undecided", "undecided", row->faults->undecided);
 	latency_cells(&row->latency, sheet);
 }
 
