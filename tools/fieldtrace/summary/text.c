@@ -23,6 +23,7 @@ struct text_sheet {
 	size_t limit;
 	int width;		/* of the terminal; 0 if the output is none */
 	bool numbers, nonzero;	/* the table has numbers; and one of them is not zero */
+	bool shares, timed;	/* it shares out time; and there was some */
 	const char *title;
 	size_t rows;		/* those past the limit too */
 	unsigned int column;	/* of the next cell */
@@ -94,7 +95,7 @@ static void end_table(struct text_sheet *text)
 {
 	size_t rows = text->rows < text->limit ? text->rows : text->limit;
 
-	if (rows && (text->nonzero || !text->numbers)) {
+	if (rows && (text->nonzero || !text->numbers) && (text->timed || !text->shares)) {
 		print_table(text, rows);
 		print_rest(text->out, text->rows, text->limit);
 	}
@@ -103,6 +104,8 @@ static void end_table(struct text_sheet *text)
 			free(text->cells[row][i]);
 	text->numbers = false;
 	text->nonzero = false;
+	text->shares = false;
+	text->timed = false;
 	free(text->cells);
 	text->cells = NULL;
 	text->rows = 0;
@@ -183,6 +186,8 @@ static void put_cell(struct sheet *sheet, const struct cell *cell)
 	if (cell->kind != CELL_UNKNOWN && cell->kind != CELL_TEXT && cell->kind != CELL_HEX) {
 		text->numbers = true;
 		text->nonzero |= cell->number;
+		text->shares |= cell->kind == CELL_SHARE;
+		text->timed |= cell->number && (cell->kind == CELL_SHARE || cell->kind == CELL_DURATION);
 	}
 	shown = cell_text(cell);
 	text->cells[text->rows - 1][text->column++] = shown;

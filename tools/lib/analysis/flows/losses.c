@@ -5,6 +5,8 @@
 /* Less time than this lost in stalls is only in the table. */
 #define STALL_NOTED	(100 * 1000 * 1000)
 
+const char resent_noun[] = "retransmitted packet";
+
 /* The view that saw most of what was sent again. */
 static const struct view *best_witness(const struct flow *flow)
 {
@@ -52,7 +54,7 @@ void judge_resends(struct judge *judge, const struct flow *flow, bool stuck)
 	bool naks = rewinds[CAUSE_NAK] || rewinds[CAUSE_RNR];
 	struct verdict verdict = { SEVERITY_WARNING, "retransmission", flow, flow->trouble->first[RESENT],
 				   stuck ? trouble->retries.resent_before : flow_count(flow, RESENT),
-				   .noun = "retransmitted packet" };
+				   .noun = resent_noun };
 	u32 read_retries = stuck ? 0 : flow->contested ? trouble->read_remainders : trouble->read_retries;
 	struct words why = {};
 

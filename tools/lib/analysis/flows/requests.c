@@ -233,7 +233,7 @@ static void add_old(struct analysis *an, struct flow *flow, struct view *view,
 	} else if (before && traits_of(before->op) & IS_READ && is_remainder(flow, before, packet, offset)) {
 		repeat.kind = REPEAT_SENT_AGAIN;
 		repeat.remainder = true;
-		repeat.delay = llabs(time_sub(packet->at.time, before->last));
+		repeat.delay = llabs(time_sub(packet->at.time, history_at(history, index - 1)->last));
 		history_insert(history, packet, psn, &an->flows->budget)->remainder = true;
 	} else if (before && offset < span_of(flow, before, offset)) {
 		note_reuse(an, flow, view, packet, psn, before);

@@ -13,6 +13,7 @@
 
 /* A round trip adds to an RNR wait; but not to this one, or a timer of 1 ms would pass for it. */
 #define RNR_SLACK	(120 * 1000)
+#define RNR_LONGEST	655360000
 #define RNR_NEAR_TIMER	(960 * 1000)
 
 /* RNR NAKs ask for 10 us times 1 or 1.5 times a power of two. No timer has such a length. */
@@ -20,7 +21,7 @@ bool may_be_rnr_wait(s64 wait)
 {
 	for (s64 base = 20 * 1000; base < NSEC_PER_SEC; base *= 2)
 		for (s64 asked = base; asked < 2 * base; asked += base / 2)
-			if (wait >= asked && wait <= asked + asked / 40 + (asked == RNR_NEAR_TIMER ? 0 : RNR_SLACK))
+			if (asked <= RNR_LONGEST && wait >= asked && wait <= asked + asked / 40 + (asked == RNR_NEAR_TIMER ? 0 : RNR_SLACK))
 				return true;
 	return false;
 }
@@ -31,9 +32,11 @@ static bool could_be_timer(const struct repeat *repeat, s64 wait)
 	       wait >= repeat->flow->timeout_us * 500LL;
 }
 
-static bool is_reordering(const struct repeat *repeat, s64 wait)
+/* Where packets overtake each other, one that comes after such a wait may only have been held up. */
+static bool is_reordering(const struct view *view, s64 wait)
 {
-	return wait / 2 <= repeat->view->trouble->lateness;
+	return wait / 2 <= view->trouble->lateness ||
+	       (wait < COPY_LAG_MAX && (view->trouble->lateness >= TIMER_MIN / 8 || view->trouble->reordered > 8));
 }
 
 static bool heeds_nak(const struct repeat *repeat)
@@ -54,7 +57,7 @@ static enum cause cause_of(const struct repeat *repeat)
 		return is_rnr(repeat->refusal.syn) ? CAUSE_RNR : CAUSE_NAK;
 	if (!(repeat->packet.traits & IS_READ) && may_be_rnr_wait(repeat->delay))
 		return CAUSE_UNKNOWN;
-	if (could_be_timer(repeat, repeat->delay) && !is_reordering(repeat, repeat->delay) &&
+	if (could_be_timer(repeat, repeat->delay) && !is_reordering(repeat->view, repeat->delay) &&
 	    (could_be_timer(repeat, repeat->quiet) || (sees_naks && repeat->oldest)))
 		return CAUSE_TIMEOUT;
 	return repeat->packet.traits & IS_READ ? CAUSE_READ_RETRY : CAUSE_UNKNOWN;
@@ -157,7 +160,7 @@ static void note_stall(struct analysis *an, const struct repeat *repeat)
 	const struct packet *packet = &repeat->packet;
 	s64 quiet = trouble->rewind_quiet;
 
-	if (quiet < TIMER_MIN || quiet / 2 < repeat->view->round_trip || is_reordering(repeat, quiet) ||
+	if (quiet < TIMER_MIN || quiet / 2 < repeat->view->round_trip || is_reordering(repeat->view, quiet) ||
 	    quiet < trouble->rewind.wait / 4)
 		return;
 	if (!trouble->stalls++)
@@ -222,7 +225,8 @@ static bool begins_rewind(const struct repeat *repeat)
 	const struct view_trouble *trouble = repeat->view->trouble;
 	s64 since = time_sub(repeat->packet.at.time, trouble->rewind_start);
 
-	if (!trouble->in_rewind || (heeds_nak(repeat) && repeat->refusal.psn == repeat->psn))
+	if (!trouble->in_rewind || (repeat->remainder && since >= TIMER_MIN) ||
+	    (heeds_nak(repeat) && repeat->refusal.psn == repeat->psn))
 		return true;
 	/* The packets of one rewind may be seen out of order, and mixed with the new ones after it. */
 	if ((trouble->rewind.count || trouble->rewind.cause == CAUSE_NAK) && since < TIMER_MIN &&
@@ -275,6 +279,6 @@ u32 timeouts_in(const struct view *view)
 	/* How late packets can come may only have shown after some were taken for resends. */
 	for (u32 i = 0; i < rewinds_in(view); i++)
 		count -= rewind_at(view, i)->cause == CAUSE_TIMEOUT &&
-			 rewind_at(view, i)->wait / 4 <= view->trouble->lateness;
+			 is_reordering(view, rewind_at(view, i)->wait);
 	return count;
 }

@@ -19,6 +19,8 @@ struct group {
 	u64 total;
 	u32 flows;
 	bool guessed;
+	bool folded;		/* another group's finding tells of it */
+	char *more;		/* what this one's tells of others */
 };
 
 void add_verdict(struct judge *judge, const struct verdict *verdict, const char *format, ...)
@@ -77,8 +79,8 @@ static void add_group(struct analysis *an, const struct group *group)
 		hosts = words("%s: %s%s%u QPs; the worst is%s", hosts.text,
 			      worst->noun ? as_count(group->total, worst->noun).text : "",
 			      worst->noun ? " on " : "", group->flows, qp.text[0] ? "" : " one");
-	finding = add_finding(an, worst->severity, worst->kind, &group->first, "%s%s: %s%s", hosts.text,
-			      qp.text, group->text, sender.text);
+	finding = add_finding(an, worst->severity, worst->kind, &group->first, "%s%s: %s%s%s", hosts.text,
+			      qp.text, group->text, sender.text, group->more ?: "");
 	finding->id = identity_of(&group->key);
 	finding->size = group->total;
 	finding->subjects = group->flows;
@@ -89,6 +91,32 @@ static void add_group(struct analysis *an, const struct group *group)
 	finding->src_qpn = src_qpn;
 	finding->guessed = group->guessed;
 	finding->unexamined = worst->unexamined;
+}
+
+static struct group *find_group(struct judge *judge, const struct group *beside, enum severity severity,
+				const char *kind, const char *noun)
+{
+	struct group_key key = { beside->key.path, .noun = noun };
+
+	key.path.qpn = severity;
+	memcpy(key.kind, kind, strlen(kind));
+	return table_find(&judge->groups, &key);
+}
+
+/* Loss on many QPs is one fault of the path, and the timeouts and stalls that come with it are part of it. */
+static void fold_into_naks(struct judge *judge, struct group *naks)
+{
+	struct group *resends = find_group(judge, naks, SEVERITY_WARNING, "retransmission", resent_noun);
+	struct group *stalls = find_group(judge, naks, SEVERITY_NOTE, "stall", NULL);
+
+	if (!resends)
+		return;
+	resends->folded = true;
+	if (stalls)
+		stalls->folded = true;
+	naks->more = xasprintf("; %s also went back with no NAK%s", as_count(resends->flows, "QP").text,
+			       stalls ? words(", and the longest was stalled for %s",
+					      as_time(stalls->worst.count * 1000000).text).text : "");
 }
 
 static void make_paths(struct judge *judge)
@@ -237,8 +265,13 @@ void flows_conclude(struct analysis *an)
 	judge_sniffers(&judge);
 	for_each_flow(flow, an->flows)
 		judge_flow(&judge, flow);
+	for_each_entry(group, &judge.groups)
+		if (group->flows > 1 && !strcmp(group->worst.kind, "sequence-nak"))
+			fold_into_naks(&judge, group);
 	for_each_entry(group, &judge.groups) {
-		add_group(an, group);
+		if (!group->folded)
+			add_group(an, group);
+		free(group->more);
 		free(group->text);
 	}
 	judge_left_out(an);
