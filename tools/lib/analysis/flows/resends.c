@@ -36,7 +36,8 @@ static bool could_be_timer(const struct repeat *repeat, s64 wait)
 static bool is_reordering(const struct view *view, s64 wait)
 {
 	return wait / 2 <= view->trouble->lateness ||
-	       (wait < COPY_LAG_MAX && (view->trouble->lateness >= TIMER_MIN / 8 || view->trouble->reordered > 8));
+	       (wait < COPY_LAG_MAX && (view->trouble->lateness >= TIMER_MIN / 8 || view->trouble->reordered > 8 ||
+					(view->trouble->reordered && view->trouble->refusal.serial)));
 }
 
 static bool heeds_nak(const struct repeat *repeat)
@@ -50,12 +51,17 @@ static bool heeds_nak(const struct repeat *repeat)
 
 static enum cause cause_of(const struct repeat *repeat)
 {
+	const struct view_trouble *trouble = repeat->view->trouble;
 	/* With no replies in sight, a long queue and a NAK that was not seen look like a timer. */
 	bool sees_naks = repeat->view->answered && !repeat->view->sniffer->holes;
 
 	if (heeds_nak(repeat))
 		return is_rnr(repeat->refusal.syn) ? CAUSE_RNR : CAUSE_NAK;
 	if (!(repeat->packet.traits & IS_READ) && may_be_rnr_wait(repeat->delay))
+		return CAUSE_UNKNOWN;
+	/* The timer starts again when it fires. */
+	if (trouble->rewinds[CAUSE_TIMEOUT] &&
+	    time_sub(repeat->packet.at.time, trouble->last_timeout) < trouble->last_wait / 2)
 		return CAUSE_UNKNOWN;
 	if (could_be_timer(repeat, repeat->delay) && !is_reordering(repeat->view, repeat->delay) &&
 	    (could_be_timer(repeat, repeat->quiet) || (sees_naks && repeat->oldest)))
@@ -182,6 +188,10 @@ static void confirm_rewind(struct analysis *an, const struct repeat *repeat)
 
 	note_stall(an, repeat);
 	trouble->rewinds[cause]++;
+	if (cause == CAUSE_TIMEOUT) {
+		trouble->last_timeout = trouble->rewind_start;
+		trouble->last_wait = trouble->rewind_quiet;
+	}
 	if (repeat->packet.traits & IS_READ && repeat->psn == trouble->rewind.psn &&
 	    (repeat->acknowledged || repeat->remainder) &&
 	    (cause == CAUSE_TIMEOUT || cause == CAUSE_READ_RETRY)) {

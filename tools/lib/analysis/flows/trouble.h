@@ -141,6 +141,7 @@ struct view_trouble {
 	u32 acks_owed;		/* resends that the responder may yet acknowledge once more */
 	u32 stalls;
 	s64 stalled, longest_stall;
+	s64 last_timeout, last_wait;	/* when that was, and how long the connection had stood still */
 	s64 lateness;		/* the longest that a packet was held up behind later ones */
 	struct moment first_read_retry, first_stall;
 	struct retries retries;
