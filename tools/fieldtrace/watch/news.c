@@ -168,6 +168,14 @@ static bool is_long_gone(void *entry, void *context)
 	return ((struct known *)entry)->update + UPDATES_KEPT < ((struct news *)context)->updates;
 }
 
+/* Connections close all day long, and to say so each time would bury the faults. */
+static bool can_be_news(const struct finding *finding, bool ended)
+{
+	if (!strcmp(finding->kind, "nothing-to-analyse"))
+		return ended;
+	return finding->severity != SEVERITY_NOTE || strcmp(finding->kind, "cm-closed") != 0;
+}
+
 size_t news_update(struct news *news, struct analysis *an, s64 clock_step, bool ended)
 {
 	size_t count, before;
@@ -177,7 +185,7 @@ size_t news_update(struct news *news, struct analysis *an, s64 clock_step, bool 
 	before = news->count;
 	news->updates++;
 	while (count--)
-		if (ended || strcmp(findings[count].kind, "nothing-to-analyse") != 0)
+		if (can_be_news(&findings[count], ended))
 			take(news, &findings[count], clock_step);
 	table_remove_if(&news->known, is_long_gone, news);
 	return news->count - before;
