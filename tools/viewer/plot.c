@@ -8,13 +8,16 @@
 #define DEFAULT_WIDTH		1200
 #define ROWS_BESIDE_GRAPHS	12
 
-/* A flag for each row that has an event that passes @filter. */
+/* A flag for each row that has an event that passes @filter; NULL if that is. */
 static bool *rows_that_match(const struct view *view, const char *filter)
 {
 	char *error = NULL;
-	struct search *search = search_filter(view, filter, &error);
+	struct search *search;
 	bool *rows;
 
+	if (!filter)
+		return NULL;
+	search = search_filter(view, filter, &error);
 	if (!search)
 		errx(EXIT_USAGE, "--filter: %s", error);
 	while (!search_advance(search))
@@ -28,8 +31,7 @@ static bool *rows_that_match(const struct view *view, const char *filter)
 
 static void choose_subject(struct view *view, const struct options *options)
 {
-	const char *filter = options->selection.filter;
-	g_autofree bool *allowed = filter ? rows_that_match(view, filter) : NULL;
+	g_autofree bool *allowed = rows_that_match(view, options->selection.filter);
 
 	/* A track that has the upper graphs goes before one that has only the lower. */
 	for (enum graph graph = 0; graph < GRAPHS; graph++)
@@ -56,6 +58,10 @@ static void show_graphs(struct view *view, const struct options *options)
 		     options->selection.filter || options->finding ? "the chosen tracks have no" :
 								     "no track has",
 		     "throughput and psn need packets; latency, answered messages or MADs; share, polls or a GPU");
+	/* The other MAD tracks' round trips, and a counter's first interval, are outside their own times. */
+	if (view->no_tracks && !options->finding && !options->snapshots &&
+	    view->timeline->rows[view->subject].track->kind == TRACK_FLOW)
+		focus_on_subject(view);
 	if (view->rows > ROWS_BESIDE_GRAPHS) {
 		view->rows = ROWS_BESIDE_GRAPHS;
 		view_show_row(view, view->chosen == NOWHERE ? view->order[0] : view->chosen, view->rows);

@@ -31,7 +31,7 @@ static GPtrArray *lanes_of(const struct plot *plot, const struct kind *kind)
 static void outline(struct plot *plot, const GPtrArray *lanes)
 {
 	int width = plot->p->at.width;
-	g_autofree float *shares = g_new0(float, width + 1);
+	float *shares = g_new0(float, width + 1);
 
 	for (u32 i = 0; i < lanes->len; i++)
 		add_cover(plot->p, lanes->pdata[i], 1, shares);
@@ -41,6 +41,7 @@ static void outline(struct plot *plot, const GPtrArray *lanes)
 		if (end > first)
 			cairo_rectangle(plot->p->pen.cr, first, 0, end - first, plot->panel->height);
 	}
+	g_free(shares);
 }
 
 /* Spans can follow one another with no room between, so each that is wide has an edge. */
@@ -90,8 +91,8 @@ static void hatch_losses(struct plot *plot)
 void plot_bands(struct plot *plot)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(band_kinds); i++) {
+		g_autoptr(GPtrArray) lanes = lanes_of(plot, plot->timeline->kinds.fixed[band_kinds[i]]);
 		const struct kind *kind = plot->timeline->kinds.fixed[band_kinds[i]];
-		g_autoptr(GPtrArray) lanes = lanes_of(plot, kind);
 
 		outline(plot, lanes);
 		paint_translucent(plot->p->pen.cr, kind_colour(kind), 0.14);
@@ -112,10 +113,10 @@ static void label_lane(struct plot *plot, const struct lane *lane, double y)
 	u32 first = lane_find_reach(lane, view->from), end = lane_find(lane, view_end(view));
 
 	for (struct spot spot = { lane, first }; end - first <= LABELS_MAX && spot.index < end; spot.index++) {
+		g_autofree char *named = NULL;
 		double left = MAX(x_of(plot->p, spot_time(spot)), 0);
 		double right = MIN(x_of(plot->p, spot_end(spot)), plot->p->at.width);
 		char length[UNITS_TEXT_MAX];
-		g_autofree char *named = NULL;
 		const char *text;
 
 		rough_duration_text(length, (double)time_sub(spot_end(spot), spot_time(spot)));
@@ -131,8 +132,8 @@ void plot_band_labels(struct plot *plot)
 	double y = 11;
 
 	for (size_t i = 0; i < ARRAY_SIZE(band_kinds); i++) {
+		g_autoptr(GPtrArray) lanes = lanes_of(plot, plot->timeline->kinds.fixed[band_kinds[i]]);
 		const struct kind *kind = plot->timeline->kinds.fixed[band_kinds[i]];
-		g_autoptr(GPtrArray) lanes = lanes_of(plot, kind);
 
 		if (!lanes->len)
 			continue;

@@ -63,8 +63,8 @@ static void draw_curve(struct plot *plot, const double *columns, u32 colour)
 
 void draw_counters(struct plot *plot)
 {
-	const struct counter *first = plot->timeline->rows[plot->row].counters;
 	g_autoptr(GPtrArray) curves = g_ptr_array_new_with_free_func(g_free);
+	const struct counter *first = plot->timeline->rows[plot->row].counters;
 	const char *group = plot->panel->group, *unit = "";
 	unsigned int drawn = 0;
 	double peak = 0;

@@ -117,10 +117,11 @@ char *side_text(const struct timeline *timeline, u32 row)
 /* Says whose the graphs are. */
 static void draw_subject(struct picture *p)
 {
+	g_autoptr(GString) text = g_string_new(NULL);
 	const struct row *rows = p->view->timeline->rows, *row = &rows[p->view->subject];
-	g_autoptr(GString) text = g_string_new(row->track->kind == TRACK_FLOW ? row->track->name : row->name);
 	int y = p->at.panels[0].top - GRAPH_HEAD - SUBJECT_HEIGHT;
 
+	g_string_append(text, row->track->kind == TRACK_FLOW ? row->track->name : row->name);
 	if (row->partner != NOWHERE && 2 * pen_take(&p->pen, text->str, 0) + 100 < p->at.left + p->at.width)
 		g_string_append_printf(text, "    and back: %s", rows[row->partner].track->name);
 	paint_box(p->pen.cr, 0, y + 2, p->at.left + p->at.width, SUBJECT_HEIGHT - 2, theme->highlight);

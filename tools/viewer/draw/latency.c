@@ -49,8 +49,8 @@ static void draw_percentiles(struct plot *plot, const struct curves *curves)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(lines); i++) {
-		double y = floor(panel_y(plot->panel, (double)lines[i].value));
 		g_autofree char *text = NULL;
+		double y = floor(panel_y(plot->panel, (double)lines[i].value));
 		char time[UNITS_TEXT_MAX];
 
 		text = g_strdup_printf("%s %s", lines[i].name, rough_duration_text(time, (double)lines[i].value));
@@ -73,14 +73,14 @@ static void draw_side(struct plot *plot, const GPtrArray *all, const char *name,
 
 void draw_latencies(struct plot *plot)
 {
+	g_autoptr(GPtrArray) others = other_round_trips(plot->timeline, plot->row);
+	g_autoptr(GPtrArray) all = NULL;
 	const struct curves *own = curves_of(plot->timeline, plot->row);
 	const struct row *rows = plot->timeline->rows;
 	bool of_mads = rows[plot->row].track->kind == TRACK_MAD;
-	g_autoptr(GPtrArray) others = other_round_trips(plot->timeline, plot->row);
 	u32 others_colour = of_mads ? tint(theme->ink, 0.35) : theme->sides[1];
 	g_autofree char *others_key = NULL;
 	g_autofree char *own_key = NULL;
-	g_autoptr(GPtrArray) all = NULL;
 	struct tally tally;
 
 	if (plot->partner != NOWHERE)

@@ -123,9 +123,9 @@ static int favour_of(const struct view *view, const struct kind *kind)
 /* The nearest dot, or else a span of the connection. */
 static struct spot pick_in_graph(const struct view *view, const struct layout *at, double x, double y)
 {
-	const struct panel *panel = panel_at(at, y);
-	g_autoptr(GPtrArray) all = dots_of(view, panel->graph);
+	g_autoptr(GPtrArray) all = dots_of(view, panel_at(at, y)->graph);
 	g_autoptr(GPtrArray) lanes = connection_lanes(view->timeline, view->subject, NULL);
+	const struct panel *panel = panel_at(at, y);
 	double pixels_per_ns = at->width / (double)view->span, nearest = 2 * PICK_SLACK;
 	s64 time = layout_time_at(at, view, x), slack = (s64)(nearest / pixels_per_ns);
 	struct spot best = {};

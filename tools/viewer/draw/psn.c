@@ -7,12 +7,16 @@
 #include "tools/lib/util/times.h"
 #include "tools/viewer/draw/graph.h"
 #include "tools/viewer/model/units.h"
+#include "tools/viewer/model/walk.h"
 
 #define TICK_SPACING	26
 #define PSNS_MIN	4
 /* With more recoveries in view, none is labelled; with more than the second, none is drawn. */
 #define LABELS_MAX	12
 #define RECOVERIES_MAX	400
+/* One of so many pixels has its packets named, if they are among its first so many. */
+#define WIDE_RECOVERY	170
+#define NAMED_AMONG	20000
 
 /* Those of @from that are not hidden, and are of @kind if that is given. */
 static void choose_series(GPtrArray *to, const struct plot *plot, const GPtrArray *from,
@@ -86,23 +90,27 @@ static double held_back(const GPtrArray *recoveries, s64 time, double psn)
 static void draw_acknowledged(struct plot *plot, const GPtrArray *replies)
 {
 	g_autoptr(GPtrArray) recoveries = recoveries_of(plot);
-	g_autofree u32 *starts = g_new0(u32, replies->len + 1);
+	u32 *starts = g_new0(u32, replies->len + 1);
 	int width = plot->p->at.width, since = 0;
 	int end = CLAMP((int)x_of(plot->p, plot->timeline->last) + 2, 0, width);
 	cairo_t *cr = plot->p->pen.cr;
-	double level = NAN, y = 0;
+	double replied = NAN, level = NAN, y = 0;
 
 	paint_colour(cr, theme->acknowledged);
 	for (int x = 0; x <= end; x++) {
 		s64 time = view_time_at(plot->p->view, (double)x / width);
 		double psn = acknowledged_at(replies, starts, time), next;
 
-		psn = isnan(psn) ? level : held_back(recoveries, time, psn);
-		if (isnan(psn) || (psn == level && x < end))
+		replied = isnan(psn) ? replied : psn;
+		if (isnan(replied))
+			continue;
+		psn = held_back(recoveries, time, replied);
+		if (psn == level && x < end)
 			continue;
 		next = CLAMP(floor(panel_y(plot->panel, psn)), 0, plot->panel->height - 1);
 		if (!isnan(level)) {
-			cairo_rectangle(cr, since, y, MAX(x - since, 1), x - since > 2 ? 2 : 1);
+			if (level > plot->panel->low && level < plot->panel->high)
+				cairo_rectangle(cr, since, y, MAX(x - since, 1), x - since > 2 ? 2 : 1);
 			cairo_rectangle(cr, x - 1, MIN(y, next), 1, fabs(next - y) + 1);
 			cairo_fill(cr);
 		}
@@ -111,6 +119,7 @@ static void draw_acknowledged(struct plot *plot, const GPtrArray *replies)
 		y = next;
 		since = MAX(x - 1, 0);
 	}
+	g_free(starts);
 }
 
 /* Steps are powers of two, so that the labels are round in the hex that lines show. */
@@ -118,7 +127,7 @@ static void set_scale(struct plot *plot, const struct tally *tally)
 {
 	struct panel *panel = plot->panel;
 	double range = MAX(tally->high - tally->low, PSNS_MIN), middle = (tally->high + tally->low) / 2;
-	double half = (range / 2 + 1) * panel->height / MAX(panel->height - 24, 8);
+	double half = (range / 2 + 1) * panel->height / MAX(panel->height - 36, 8);
 	s64 step = 1;
 
 	panel->low = middle - half;
@@ -133,15 +142,51 @@ static void set_scale(struct plot *plot, const struct tally *tally)
 	}
 }
 
+/* Names the packets that bear @psn during @recovery, each under its mark, as far as there is room. */
+static void name_packets(struct plot *plot, struct spot recovery, double psn)
+{
+	g_autoptr(GPtrArray) all = g_ptr_array_new();
+	g_autoptr(GPtrArray) lanes = g_ptr_array_new();
+	const struct curves *curves = curves_of(plot->timeline, plot->row);
+	double taken = -INFINITY, y = panel_y(plot->panel, psn) + 18;
+	struct walk walk;
+	struct spot spot;
+
+	choose_series(all, plot, curves->requests, NULL);
+	choose_series(all, plot, curves->replies, NULL);
+	for (u32 i = 0; i < all->len; i++)
+		g_ptr_array_add(lanes, (void *)((const struct series *)all->pdata[i])->lane);
+	walk_start(&walk, lanes, cut_at(spot_time(recovery)), false);
+	for (int left = NAMED_AMONG; left && (spot = walk_next(&walk)).lane; left--) {
+		const struct kind *kind = spot.lane->key.kind;
+		bool again = kind->style == STYLE_RESENT ||
+			     (kind->role == ROLE_REQUEST && spot_time(spot) > spot_time(recovery));
+		const char *name = again ? "resent" : kind->style == STYLE_GAP ? "missing" :
+				   kind->style == STYLE_LOST ? "lost" : kind_is_alert(kind) ? kind->name : NULL;
+		double x = x_of(plot->p, spot_time(spot)), half;
+
+		if (!name || spot_time(spot) > spot_end(recovery) || x < 0 || x > plot->p->at.width ||
+		    series_at(all->pdata[walk.last_lane], spot.index) != psn)
+			continue;
+		half = pen_take(&plot->p->pen, name, 0) / 2.0;
+		x = MAX(x, MIN(taken + half, x + half));
+		if (x - half < taken)
+			continue;
+		plot_label(plot, x, y, 0.5, name, theme->ink);
+		taken = x + half + 6;
+	}
+	walk_end(&walk);
+}
+
 /* A bracket at the PSN that was lost, from its first sending to its acknowledgement. */
 static void draw_recovery(struct plot *plot, struct spot spot, bool labelled, double *taken)
 {
+	g_autofree char *text = NULL;
 	const struct panel *panel = plot->panel;
 	double psn = psn_near(spot.lane->marks[spot.index].ref, (panel->low + panel->high) / 2);
 	double left = MAX(floor(x_of(plot->p, spot_time(spot))), 0), y = floor(panel_y(panel, psn));
 	double right = MIN(floor(x_of(plot->p, spot_end(spot))), plot->p->at.width);
 	u32 colour = kind_colour(spot.lane->key.kind);
-	g_autofree char *text = NULL;
 	char length[UNITS_TEXT_MAX];
 	int width;
 
@@ -150,12 +195,14 @@ static void draw_recovery(struct plot *plot, struct spot spot, bool labelled, do
 	paint_box(plot->p->pen.cr, left, y, right - left, 1, colour);
 	paint_box(plot->p->pen.cr, right, y - 4, 1, 9, colour);
 	rough_duration_text(length, (double)time_sub(spot_end(spot), spot_time(spot)));
-	text = g_strdup_printf("%s%s", right - left > 170 ? "recovered in " : "", length);
+	text = g_strdup_printf("%s%s", right - left > WIDE_RECOVERY ? "recovered in " : "", length);
 	width = pen_take(&plot->p->pen, text, 0);
 	if (!labelled || (left + right - width) / 2 < *taken)
 		return;
-	plot_label(plot, (left + right) / 2, y + (y > 22 ? -11 : 16), 0.5, text, colour);
+	plot_label(plot, (left + right) / 2, y + (y > 22 ? -14 : 32), 0.5, text, colour);
 	*taken = (left + right + width) / 2 + 8;
+	if (right - left > WIDE_RECOVERY)
+		name_packets(plot, spot, psn);
 }
 
 /* False if there is none in view. */
@@ -188,7 +235,7 @@ static bool draw_recoveries(struct plot *plot)
 
 static int dot_size(const struct plot *plot, u64 count)
 {
-	return count < (u64)plot->p->at.width / 4 ? 5 : 3;
+	return count < (u64)plot->p->at.width / 24 ? 7 : count < (u64)plot->p->at.width / 4 ? 5 : 3;
 }
 
 /* Draws the packets of one kind, with its key if any is in view. ACKs are only the line. */
@@ -231,10 +278,10 @@ void draw_psns(struct plot *plot)
 	static const enum fixed_kind alerts[] = {
 		KIND_DUPLICATE, KIND_RESENT, KIND_GAP, KIND_RNR, KIND_NAK, KIND_LOST,
 	};
-	const struct curves *curves = curves_of(plot->timeline, plot->row);
-	struct kind *const *kinds = plot->timeline->kinds.fixed;
 	g_autoptr(GPtrArray) replies = g_ptr_array_new();
 	g_autoptr(GPtrArray) all = g_ptr_array_new();
+	const struct curves *curves = curves_of(plot->timeline, plot->row);
+	struct kind *const *kinds = plot->timeline->kinds.fixed;
 	struct tally tally;
 
 	choose_series(replies, plot, curves->replies, NULL);

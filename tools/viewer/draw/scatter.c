@@ -7,7 +7,7 @@
 #include "tools/viewer/draw/graph.h"
 
 /* With more values than this in view, they are sampled. */
-#define SAMPLES		60000
+#define SAMPLES		24000
 /* With more than this, columns are two pixels wide. */
 #define CROWD		4000
 
@@ -99,15 +99,15 @@ static void put_values(struct plot *plot, const struct series *series, const cha
 static void draw_column(const struct grid *grid, int column, int size)
 {
 	const u8 *cells = grid->cells + column * grid->height, *end = cells + grid->height;
+	int left = column * grid->pitch - (size - grid->pitch) / 2, above = size / 2;
 	cairo_t *cr = grid->plot->p->pen.cr;
 
 	for (const u8 *top = cells, *bottom; (top = memchr(top, true, end - top)); top = bottom + 1) {
 		bottom = top;
 		for (const u8 *next = top; next < end && next <= bottom + size; next++)
 			bottom = *next ? next : bottom;
-		cairo_rectangle(cr, column * grid->pitch - (size - grid->pitch) / 2,
-				(double)(top - cells - size / 2), MAX(size, grid->pitch),
-				(double)(bottom - top + size));
+		cairo_rectangle(cr, left, (int)(top - cells) - above, MAX(size, grid->pitch),
+				(int)(bottom - top) + size);
 	}
 	cairo_fill(cr);
 }
@@ -138,7 +138,7 @@ void plot_alerts(struct plot *plot, const struct series *series)
 	enum { APART = 5, SAMPLES_A_COLUMN = 32 };
 	const struct kind *kind = series->lane->key.kind;
 	struct stamp stamp = stamp_open(plot->p->pen.cr, kind->style, kind->style == STYLE_RESENT ? 5 : 6);
-	g_autofree int *taken = g_new0(int, plot->panel->height / APART + 1);
+	int *taken = g_new0(int, plot->panel->height / APART + 1);
 	struct grid grid = grid_new(plot, 1, SAMPLES_A_COLUMN);
 
 	set_series(&grid, series);
@@ -156,6 +156,7 @@ void plot_alerts(struct plot *plot, const struct series *series)
 		}
 	}
 	stamp_close(&stamp);
+	g_free(taken);
 	g_free(grid.cells);
 }
 

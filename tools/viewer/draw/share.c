@@ -9,7 +9,7 @@ void draw_share(struct plot *plot)
 	const struct row *row = &plot->timeline->rows[plot->row];
 	const struct view *view = plot->p->view;
 	int width = plot->p->at.width, step = share_step(plot->p, row);
-	g_autofree float *shares = g_new0(float, width);
+	float *shares = g_new0(float, width);
 	const char *name = row->track->kind == TRACK_QUEUE ? "wasted" : "running";
 	char text[2 * UNITS_TEXT_MAX];
 	u32 colour = theme->sides[0];
@@ -40,4 +40,5 @@ void draw_share(struct plot *plot)
 	g_snprintf(text, sizeof(text), "%.0f%% of the time in view", 100 * MIN(mean, 1));
 	plot_line_key(plot, theme->ink, true, text);
 	paint_rule(plot->p->pen.cr, 0, width, floor(panel_y(plot->panel, MIN(mean, 1))), theme->ink, true);
+	g_free(shares);
 }

@@ -98,7 +98,7 @@ int bars_depth(const struct view *view, const struct lane *lane, double height)
 /* In a row with room for it, a share that matters is a height; otherwise it is a shade. */
 static void draw_crowd(struct plotter *t, const struct lane *lane, int y, int height, u32 colour)
 {
-	g_autofree float *shares = g_new0(float, t->p->at.width);
+	float *shares = g_new0(float, t->p->at.width);
 	bool as_height = lane->key.kind->is_share && height >= TALL_ROW;
 	const struct row *row = &t->p->view->timeline->rows[lane->key.track];
 	int width = as_height ? share_step(t->p, row) : (height >= TALL_ROW ? 1 : 3) * t->p->at.cell;
@@ -116,11 +116,12 @@ static void draw_crowd(struct plotter *t, const struct lane *lane, int y, int he
 		if (share > 0 && as_height)
 			fill(t, x, y + height - filled, width, filled, tint(colour, 0.7));
 	}
+	g_free(shares);
 }
 
-static void draw_bar(struct plotter *t, struct spot spot, int y, int height, u32 colour)
+static void draw_bar(struct plotter *t, struct spot bar, int y, int height, u32 colour)
 {
-	int x = (int)x_of(t->p, spot_time(spot)), width = MAX((int)x_of(t->p, spot_end(spot)) - x, 3);
+	int x = (int)x_of(t->p, spot_time(bar)), width = MAX((int)x_of(t->p, spot_end(bar)) - x, 3);
 	bool outlined = height >= TALL_ROW - 2;
 
 	fill(t, x, y, width, height, outlined ? colour : tint(colour, 0.6));

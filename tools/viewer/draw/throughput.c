@@ -114,9 +114,9 @@ static void point_out_holes(struct plot *plot, const struct intervals *in, doubl
 	for (first = 0; next_hole(in, peak, &first, &end); first = end)
 		holes++;
 	for (first = 0; holes <= HOLES_MAX && next_hole(in, peak, &first, &end); first = end) {
+		g_autofree char *text = NULL;
 		double left = edge_of(plot, in, first), right = edge_of(plot, in, end);
 		char length[UNITS_TEXT_MAX];
-		g_autofree char *text = NULL;
 
 		if (right - left >= HOLE_PIXELS)
 			continue;

@@ -122,7 +122,7 @@ static bool has_items(const struct lane *lane)
 static void read_curves(struct timeline *timeline, u32 leader)
 {
 	g_autoptr(GPtrArray) lanes = connection_lanes(timeline, leader, has_items);
-	g_autofree struct lane_series *made = g_new0(struct lane_series, lanes->len);
+	struct lane_series *made = g_new0(struct lane_series, lanes->len);
 	struct side sides[2] = { side_new(), side_new() };
 	u32 partner = timeline->rows[leader].partner;
 	struct walk walk;
@@ -136,6 +136,7 @@ static void read_curves(struct timeline *timeline, u32 leader)
 		take_event(timeline, &sides[other], &sides[!other], &made[walk.last_lane], spot);
 	}
 	walk_end(&walk);
+	g_free(made);
 	timeline->rows[leader].curves = side_finish(&sides[0]);
 	if (partner != NOWHERE)
 		timeline->rows[partner].curves = side_finish(&sides[1]);

@@ -61,6 +61,22 @@ bool focus_on_worst(struct view *view, unsigned int graphs, const bool *allowed)
 	return row != NOWHERE;
 }
 
+void focus_on_subject(struct view *view)
+{
+	g_autoptr(GPtrArray) lanes = connection_lanes(view->timeline, view->subject, NULL);
+	s64 first = view->timeline->last, last = view->timeline->first, margin;
+
+	for (u32 i = 0; i < lanes->len; i++) {
+		const struct lane *lane = lanes->pdata[i];
+
+		first = MIN(first, lane->marks[0].time);
+		last = MAX(last, spot_end((struct spot){ lane, lane->count - 1 }));
+	}
+	margin = time_sub(last, first) / 80 + 1;
+	if (last > first)
+		view_set_times(view, time_sub(first, margin), time_add(last, margin));
+}
+
 /* The span of @kind on @spot's connection that @spot is in, or shortly before; or none. */
 static struct spot span_about(const struct timeline *timeline, struct spot spot, enum fixed_kind kind)
 {

@@ -12,6 +12,9 @@
  */
 bool focus_on_worst(struct view *view, unsigned int graphs, const bool *allowed);
 
+/* Zooms to the time in which the graphs' tracks have anything. */
+void focus_on_subject(struct view *view);
+
 /* Selects @note's event, and zooms to the recovery, stall or fall that it tells of. */
 void focus_on_note(struct view *view, const struct note *note, u32 rows);
 

@@ -42,10 +42,10 @@ struct kind {
 	bool alias;			/* its marks are of events that have another mark too */
 	bool is_share;			/* what matters of its bars is how much of the time they cover */
 	bool is_total;			/* its bars cover only a part of their time: their ref, in ns */
-	const char *former;		/* the kind that had its events in release 0.1.0, if another */
+	bool used;			/* some track has it */
 	enum track_kind family;		/* of its first track */
 	u32 number;			/* in order of making; once sorted, its place */
-	bool used;			/* some track has it */
+	const char *former;		/* the kind that had its events in release 0.1.0, if another */
 	u64 count;			/* of its marks, less the copies among them */
 };
 

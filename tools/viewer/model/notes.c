@@ -31,6 +31,11 @@ static struct lane *find(struct finder *finder, u64 item, u32 *index)
 	return table_at(&finder->arranger->timeline->lanes, lanes[item]);
 }
 
+static struct flat *flat_copy(const struct flat *flat)
+{
+	return g_memdup2(flat, flat->words * sizeof(u32));
+}
+
 /* It is kept as a second mark, of a copy of the reply that has this latency. */
 static void add_further_message(struct timeline *timeline, const struct lane *lane, s64 time,
 				struct flat *flat, s64 latency)
@@ -50,8 +55,7 @@ static void add_further_message(struct timeline *timeline, const struct lane *la
 static bool take_late(struct timeline *timeline, struct lane *lane, u32 index,
 		      const struct event_mark *marks, u32 count)
 {
-	const struct flat *stored = store_get(&timeline->store, lane->marks[index].ref);
-	g_autofree struct flat *flat = g_memdup2(stored, stored->words * sizeof(u32));
+	g_autofree struct flat *flat = flat_copy(store_get(&timeline->store, lane->marks[index].ref));
 	u8 before = flat->verdicts;
 
 	for (const struct event_mark *mark = marks; mark < marks + count; mark++) {

@@ -133,7 +133,7 @@ static void deal_lane(struct dealer *d, struct lane *lane)
 static void deal_row(struct timeline *timeline, struct lane *routes)
 {
 	g_autoptr(GArray) trips = g_array_new(false, false, sizeof(struct trip));
-	g_autofree struct route *found = g_new(struct route, routes->count);
+	struct route *found = g_new(struct route, routes->count);
 	struct dealer d = { timeline, routes->key.track, routes, found, trips };
 
 	lane_sort(routes);
@@ -145,6 +145,7 @@ static void deal_row(struct timeline *timeline, struct lane *routes)
 		g_array_sort(trips, compare_trips);
 	}
 	deal_lane(&d, routes);
+	g_free(found);
 }
 
 void routes_deal(struct timeline *timeline)

@@ -58,6 +58,15 @@ void series_finish(struct series *series)
 {
 	close_block(series);
 	g_clear_pointer(&series->pending, g_free);
+	series->stretches = g_new(struct tally, series->lane->count / SERIES_STRETCH + 1);
+	for (u32 i = 0; i < series->lane->count / SERIES_STRETCH; i++) {
+		const struct tally *blocks = series->blocks + i * (SERIES_STRETCH / SERIES_BLOCK);
+
+		series->stretches[i] = NO_TALLY;
+		for (int n = 0; n < SERIES_STRETCH / SERIES_BLOCK; n++)
+			if (blocks[n].count)
+				tally_add(&series->stretches[i], &blocks[n]);
+	}
 }
 
 void series_free(void *data)
@@ -65,23 +74,31 @@ void series_free(void *data)
 	struct series *series = data;
 
 	g_free(series->blocks);
+	g_free(series->stretches);
 	g_free(series->values);
 	g_free(series);
 }
 
 void series_tally(const struct series *series, u32 first, u32 end, struct tally *tally)
 {
+	struct tally own = *tally;
+
 	while (first < end) {
 		const struct tally *block = &series->blocks[first / SERIES_BLOCK];
 		u32 stop = MIN(end, (first / SERIES_BLOCK + 1) * SERIES_BLOCK);
 
-		if (block->count && stop - first == SERIES_BLOCK)
-			tally_add(tally, block);
-		else if (block->count)
+		if (first % SERIES_STRETCH == 0 && end - first >= SERIES_STRETCH) {
+			tally_add(&own, &series->stretches[first / SERIES_STRETCH]);
+			stop = first + SERIES_STRETCH;
+		} else if (block->count && stop - first == SERIES_BLOCK) {
+			tally_add(&own, block);
+		} else if (block->count) {
 			for (u32 i = first; i < stop; i++)
-				tally_one(tally, block->low + series->values[i]);
+				tally_one(&own, block->low + series->values[i]);
+		}
 		first = stop;
 	}
+	*tally = own;
 }
 
 struct spot series_last(const struct series *series, u32 first, u32 end)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * A number for some of the marks of one lane, such as each packet's PSN. The
- * marks are summed up in blocks, so a graph of millions looks at few of them.
- * A value costs four bytes.
+ * marks are summed up in blocks and longer stretches, so a graph of millions
+ * looks at few of them. A value costs four bytes.
  */
 #ifndef FIELDTRACE_VIEWER_SERIES_H
 #define FIELDTRACE_VIEWER_SERIES_H
@@ -12,6 +12,7 @@
 #include "tools/viewer/model/lane.h"
 
 #define SERIES_BLOCK	64
+#define SERIES_STRETCH	(32 * SERIES_BLOCK)
 
 /* Of some values. With none, low is above high. */
 struct tally {
@@ -23,7 +24,7 @@ struct tally {
 
 struct series {
 	const struct lane *lane;
-	struct tally *blocks;
+	struct tally *blocks, *stretches;
 	/* Less the lowest of its block, which keeps a float exact for PSNs. NAN for none. */
 	float *values;
 	u32 filling;		/* while it is made: the block that these are for */

@@ -87,8 +87,8 @@ static void put_packet_details(GString *text, const struct item *item)
 
 char *spot_details(struct timeline *timeline, struct spot spot, size_t room)
 {
-	const struct item *item = spot_item(timeline, spot);
 	g_autoptr(GString) text = g_string_new(NULL);
+	const struct item *item = spot_item(timeline, spot);
 	const char *method;
 
 	*item_put_text(line, item) = 0;

@@ -51,7 +51,7 @@ static gboolean on_draw(GtkWidget *canvas, cairo_t *cr, struct window *w)
 	cairo_set_source_surface(cr, w->image, 0, 0);
 	cairo_paint(cr);
 	sync_scroll_bars(w);
-	log_picture(w, g_get_monotonic_time() - start);
+	log_picture(w, g_get_monotonic_time() - start + list_cost(w));
 	return GDK_EVENT_STOP;
 }
 

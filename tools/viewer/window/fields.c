@@ -36,11 +36,10 @@ void fields_show(struct window *w, struct spot spot)
 }
 
 /* A click names the field to chase, or to search for anomalies. */
-static void on_field(GtkTreeView *tree, GtkTreePath *path, G_GNUC_UNUSED GtkTreeViewColumn *column,
-		     struct window *w)
+static void on_field(struct window *w, GtkTreePath *path)
 {
-	GtkTreeModel *model = gtk_tree_view_get_model(tree);
 	g_autofree char *name = NULL;
+	GtkTreeModel *model = gtk_tree_view_get_model(GTK_TREE_VIEW(w->field_tree));
 	GtkTreeIter iter;
 
 	if (!gtk_tree_model_get_iter(model, &iter, path) || gtk_tree_model_iter_has_child(model, &iter))
@@ -60,6 +59,6 @@ GtkWidget *fields_new(struct window *w)
 	for (int i = NAME; i <= VALUE; i++)
 		gtk_tree_view_insert_column_with_attributes(GTK_TREE_VIEW(w->field_tree), -1, NULL,
 							    small_text_new(), "text", i, NULL);
-	g_signal_connect(w->field_tree, "row-activated", G_CALLBACK(on_field), w);
+	g_signal_connect_swapped(w->field_tree, "row-activated", G_CALLBACK(on_field), w);
 	return w->field_tree;
 }

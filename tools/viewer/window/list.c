@@ -28,6 +28,7 @@ struct list {
 	double scrolled;		/* the part of a line that the wheel has yet to move it */
 	struct spot selected;		/* what it last followed */
 	s64 from;
+	gint64 gathering_us, drawing_us;	/* the last time, for the log */
 };
 
 enum column { TIME, TRACK, EVENT, VERDICTS, DETAILS, COLUMNS };
@@ -167,6 +168,7 @@ static void draw_line(struct window *w, struct pen *pen, const int *starts, stru
 static gboolean on_draw(GtkWidget *area, cairo_t *cr, struct window *w)
 {
 	int width = gtk_widget_get_allocated_width(area), starts[COLUMNS + 1];
+	gint64 start = g_get_monotonic_time();
 	struct pen pen = pen_open(cr);
 	struct list *list = w->list;
 
@@ -179,12 +181,14 @@ static gboolean on_draw(GtkWidget *area, cairo_t *cr, struct window *w)
 	for (u32 i = 0; i < list->count; i++)
 		draw_line(w, &pen, starts, list->lines[i], (int)(i + 1) * LINE_HEIGHT);
 	pen_close(&pen);
+	list->drawing_us = g_get_monotonic_time() - start;
 	return GDK_EVENT_STOP;
 }
 
 void list_refresh(struct window *w)
 {
 	g_autoptr(GPtrArray) lanes = listed_lanes(w);
+	gint64 start = g_get_monotonic_time();
 	struct list *list = w->list;
 
 	follow(list, w->view, lanes);
@@ -192,6 +196,12 @@ void list_refresh(struct window *w)
 	set_scroll_bar(w, list->bar, (double)lanes_rank(lanes, list->top),
 		       (double)lanes_rank(lanes, cut_at(INT64_MAX)), list->count);
 	gtk_widget_queue_draw(list->area);
+	list->gathering_us = g_get_monotonic_time() - start;
+}
+
+gint64 list_cost(const struct window *w)
+{
+	return w->list->gathering_us + w->list->drawing_us;
 }
 
 const struct spot *list_lines(const struct window *w, u32 *count, GtkWidget **area, int *height)

@@ -142,8 +142,8 @@ static GtkWidget *panel_new(const char *title, GtkWidget *list, GtkWidget **head
 
 static GtkWidget *link_new(struct window *w, const char *label, action *act, int way)
 {
-	GtkWidget *button = button_new(w, label, act, way);
 	g_autoptr(GtkCssProvider) style = gtk_css_provider_new();
+	GtkWidget *button = button_new(w, label, act, way);
 
 	gtk_css_provider_load_from_data(style, "* { min-height: 0; padding: 0 6px; }", -1, NULL);
 	gtk_style_context_add_provider(gtk_widget_get_style_context(button), GTK_STYLE_PROVIDER(style),

@@ -56,16 +56,16 @@ bool window_tell(struct window *w, const char *text, GtkTooltip *tip)
 	return true;
 }
 
-bool window_tell_of(struct window *w, struct spot spot, GtkTooltip *tip)
+bool window_tell_of(struct window *w, struct spot mark, GtkTooltip *tip)
 {
 	g_autofree char *line = NULL;
 	g_autofree char *what = NULL;
 	g_autofree char *text = NULL;
 
-	if (!spot.lane)
+	if (!mark.lane)
 		return false;
-	line = spot_text(w->timeline, spot);
-	what = spot_title(w->timeline, spot);
+	line = spot_text(w->timeline, mark);
+	what = spot_title(w->timeline, mark);
 	text = g_strdup_printf("%s: %s", what, line);
 	return window_tell(w, text, tip);
 }

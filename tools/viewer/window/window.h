@@ -91,9 +91,9 @@ void window_say_selection(struct window *w);
 void window_say_ruler(struct window *w);
 void window_say_tracks(struct window *w);
 
-/* These fill @tip, with @text or with what @spot is. False if that is none. */
+/* These fill @tip, with @text or with what @mark is. False if that is none. */
 bool window_tell(struct window *w, const char *text, GtkTooltip *tip);
-bool window_tell_of(struct window *w, struct spot spot, GtkTooltip *tip);
+bool window_tell_of(struct window *w, struct spot mark, GtkTooltip *tip);
 
 /* log.c: one line on standard output, with --log. */
 void log_progress(struct window *w);
@@ -108,6 +108,7 @@ void wheel_turns(const GdkEventScroll *event, double *right, double *down);
 /* list.c. list_lines() gives the marks that are listed, the widget, and the height of a line. */
 GtkWidget *list_new(struct window *w);
 void list_refresh(struct window *w);
+gint64 list_cost(const struct window *w);	/* in microseconds */
 const struct spot *list_lines(const struct window *w, u32 *count, GtkWidget **area, int *height);
 
 /* sidebar.c and fields.c */
