@@ -41,7 +41,7 @@ _fieldtrace()
 
 	COMPREPLY=()
 	case $COMP_CWORD:$command:$option:$word in
-	1:*) _fieldtrace_offer "" "$word" "record report summary export view plot list doctor --help --version" ;;
+	1:*) _fieldtrace_offer "" "$word" "record watch report summary export view plot list doctor --help --version" ;;
 	*:-e:* | *:--event:* | 3:list:keys:*)
 		_fieldtrace_offer "${word%"$last"}" "$last" "$("$program" list events)"
 		;;
@@ -54,6 +54,7 @@ _fieldtrace()
 		;;
 	*:report:-F:* | *:report:--format:*) _fieldtrace_offer "" "$word" "text json csv" ;;
 	*:export:-F:* | *:export:--format:*) _fieldtrace_offer "" "$word" "pcapng perfetto" ;;
+	*:watch:-F:* | *:watch:--format:*) _fieldtrace_offer "" "$word" "screen text json" ;;
 	*:-F:* | *:--format:*) _fieldtrace_offer "" "$word" "text json" ;;
 	*:--dev:*)
 		_fieldtrace_offer "${word%"$last"}" "$last" \
