@@ -176,9 +176,9 @@ static size_t link_addresses(const struct ft_packet *p, struct fieldtrace_mad_pa
 size_t ft_packet_mad(const struct ft_packet *p, const u8 *end, struct fieldtrace_mad_path *path,
 		     const u8 **mad)
 {
-	const u8 *mgmt = ft_packet_mgmt(p);
+	bool mgmt = ft_packet_is_mgmt(p);
 	/* A DETH and a 16B management header both end with the source QP. */
-	const u8 *last = mgmt ?: p->bth + FT_BTH_BYTES;
+	const u8 *last = ft_packet_ext(p);
 	size_t declared, before;
 
 	if (!mgmt && (p->bth[0] != FT_OP_UD_SEND_ONLY || ft_wire(p->bth, 40, 24) > 1 ||

@@ -79,14 +79,16 @@ static __always_inline void ft_fill_ib(struct ft_ib_rec *rec, u8 *tail, const st
 
 static __always_inline void ft_fill_16b(struct ft_16b_rec *rec, u8 *tail, const struct ft_packet *p)
 {
-	const u8 *mgmt = ft_packet_mgmt(p);
-	u32 words[FT_16B_BYTES / 4] = {
-		__builtin_bswap32(ft_host32(p->head)), __builtin_bswap32(ft_host32(p->head + 4)),
-		__builtin_bswap32(ft_host32(p->head + 8)), __builtin_bswap32(ft_host32(p->head + 12)),
-	};
-	const u8 *head = (const u8 *)words;
+	bool mgmt = ft_packet_is_mgmt(p);
+	u8 head[FT_16B_BYTES];
 
-	ft_fill_transport((struct ft_packet_rec *)rec, tail, p, mgmt ?: p->bth + FT_BTH_BYTES, true);
+	_Pragma("GCC unroll 4")
+	for (size_t i = 0; i < sizeof(head); i += 4) {
+		u32 word = __builtin_bswap32(ft_host32(p->head + i));
+
+		__builtin_memcpy(head + i, &word, sizeof(word));
+	}
+	ft_fill_transport((struct ft_packet_rec *)rec, tail, p, ft_packet_ext(p), true);
 	ft_decode_16b(rec, head);
 	rec->m = ft_wire(p->bth, 32, 1);
 	rec->becn = ft_wire(head, 0, 1);

@@ -49,10 +49,8 @@ static bool add_entry(const struct net_device *dev)
 {
 	struct ft_netdev *netdev = kzalloc(sizeof(*netdev), GFP_KERNEL);
 
-	if (!netdev) {
-		pr_warn("no memory to follow %s: its packets may be missed\n", dev->name);
+	if (!netdev)
 		return false;
-	}
 	netdev->dev = dev;
 	fieldtrace_port_init(&netdev->port, dev->name, 1, FIELDTRACE_LINK_ETHERNET);
 	netdev->stacked = is_stacked(dev);
@@ -80,7 +78,9 @@ static int device_changed(struct notifier_block *nb, unsigned long event, void *
 	rcu_read_lock();
 	old = ft_netdev_of(dev);
 	rcu_read_unlock();
-	if ((event == NETDEV_UNREGISTER || add_entry(dev)) && old) {
+	if (event != NETDEV_UNREGISTER && !add_entry(dev)) {
+		pr_warn("no memory to follow %s: its packets may be missed\n", dev->name);
+	} else if (old) {
 		hash_del_rcu(&old->node);
 		kfree_rcu(old, rcu);
 	}

@@ -132,12 +132,16 @@ static __always_inline void ft_scan_16b(struct ft_packet *p, const u8 *at, size_
 		p->ext_len = p->aeth_at = FT_MGMT_BYTES;
 }
 
-/* The QP numbers that a 16B management packet has in place of a BTH, or NULL. */
-static __always_inline const u8 *ft_packet_mgmt(const struct ft_packet *p)
+/* Whether it is a 16B management packet, which has two QP numbers in place of a BTH. */
+static __always_inline bool ft_packet_is_mgmt(const struct ft_packet *p)
 {
-	if (p->link != FIELDTRACE_LINK_16B || p->bth != ft_no_header || !p->ext_len)
-		return NULL;
-	return p->head + FT_16B_BYTES;
+	return p->link == FIELDTRACE_LINK_16B && p->bth == ft_no_header && p->ext_len;
+}
+
+/* Where its extension headers are, or those QP numbers. */
+static __always_inline const u8 *ft_packet_ext(const struct ft_packet *p)
+{
+	return ft_packet_is_mgmt(p) ? p->head + FT_16B_BYTES : p->bth + FT_BTH_BYTES;
 }
 
 /* Adds a VLAN tag inside those that the packet has so far. */

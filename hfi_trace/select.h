@@ -67,8 +67,8 @@ static __always_inline bool ft_selects_packet(const struct ft_packet *p)
 	s = ft_current_selection();
 	if (likely(p->bth != ft_no_header))
 		selected = ft_selects_bth(s, p->bth);
-	else if (ft_packet_mgmt(p))
-		selected = ft_selects_transport(s, FT_OP_UD_SEND_ONLY, ft_wire(ft_packet_mgmt(p), 8, 24));
+	else if (ft_packet_is_mgmt(p))
+		selected = ft_selects_transport(s, FT_OP_UD_SEND_ONLY, ft_wire(ft_packet_ext(p), 8, 24));
 	else
 		selected = !s->nr_qpns && !s->nr_ops;
 	selected = selected && ft_selects_dev(s, p->port->dev);

@@ -99,6 +99,11 @@ int main(int argc, char **argv)
 	long long best = LLONG_MAX;
 	struct sockaddr_in from, to;
 
+	if (argc == 3 && !strcmp(argv[1], "flood")) {
+		frames_open("v0", "ipv4", 1024, 0);
+		frames_send(number(argv[2]));
+		return 0;
+	}
 	if (argc == 4 && !strcmp(argv[1], "udp")) {
 		batch = udp_batch;
 		sender = udp_socket(argv[2], &from);
@@ -111,10 +116,6 @@ int main(int argc, char **argv)
 	} else if (argc == 5 && !strcmp(argv[1], "roce")) {
 		batch = roce_batch;
 		frames_open("v0", argv[2], number(argv[3]), number(argv[4]));
-	} else if (argc == 3 && !strcmp(argv[1], "flood")) {
-		frames_open("v0", "ipv4", 1024, 0);
-		frames_send(number(argv[2]));
-		return 0;
 	} else {
 		errx(2, "usage: guest-timer udp FROM TO | read FILE | roce NETWORK PAYLOAD LINEAR | flood COUNT");
 	}

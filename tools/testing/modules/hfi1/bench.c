@@ -136,7 +136,7 @@ static void million(void)
 static int run(const char *name, const struct kernel_param *param)
 {
 	static const char *const names[] = { LOOPS(LOOP_NAME) };
-	static void (*const loops[])(void) = { LOOPS(LOOP_FUNCTION) };
+	static typeof(loop_empty) *const loops[] = { LOOPS(LOOP_FUNCTION) };
 	int which = sysfs_match_string(names, name);
 
 	if (!peer)
