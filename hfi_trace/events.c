@@ -34,8 +34,10 @@ void ft_hook_packets(void)
 
 void ft_trace_if_selected(const struct ft_packet *packet)
 {
-	if (!ft_selecting() || ft_selects_packet(packet))
-		ft_trace_packet(packet, ft_packet_kind(packet->link));
+	enum ft_kind kind = ft_packet_kind(packet->link);
+
+	if (!ft_selecting() || ft_selects_packet(packet, kind))
+		ft_trace_packet(packet, kind);
 }
 
 static noinline void trace_any_link(const struct fieldtrace_port *port, unsigned int flags,
@@ -67,7 +69,7 @@ static noinline notrace void trace_ib_if_selected(const struct fieldtrace_port *
 
 	ft_scan_begin(&packet, port, flags);
 	ft_scan_ib(&packet, bytes, len);
-	if (ft_selects_packet(&packet))
+	if (ft_selects_packet(&packet, FT_KIND_IB))
 		trace_ib(port, flags, bytes, len);
 }
 

@@ -58,7 +58,7 @@ static __always_inline bool ft_selects_bth(const struct ft_selection *s, const u
 }
 
 /* From any context. A packet with no opcode or QP is on no list of those. */
-static __always_inline bool ft_selects_packet(const struct ft_packet *p)
+static __always_inline bool ft_selects_packet(const struct ft_packet *p, enum ft_kind kind)
 {
 	const struct ft_selection *s;
 	bool selected;
@@ -67,7 +67,7 @@ static __always_inline bool ft_selects_packet(const struct ft_packet *p)
 	s = ft_current_selection();
 	if (likely(p->bth != ft_no_header))
 		selected = ft_selects_bth(s, p->bth);
-	else if (ft_packet_is_mgmt(p))
+	else if (kind == FT_KIND_16B && ft_packet_is_mgmt(p))
 		selected = ft_selects_transport(s, FT_OP_UD_SEND_ONLY, ft_wire(ft_packet_ext(p), 8, 24));
 	else
 		selected = !s->nr_qpns && !s->nr_ops;
