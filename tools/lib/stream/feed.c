@@ -68,7 +68,7 @@ static void label_all(struct feed *feeds, unsigned int count)
 }
 
 /* A capture may begin with stamps that are not dates. Those further on say where they belong. */
-static void look_ahead(struct feed *feed, unsigned int files)
+static void look_ahead(struct feed *feed, unsigned int files, bool past_a_date)
 {
 	struct source source = { .path = feed->source.path };
 	struct reader *reader = NULL;
@@ -80,14 +80,15 @@ static void look_ahead(struct feed *feed, unsigned int files)
 	if (input_open(&input, &source, files))
 		reader = reader_open(&input);
 	for (int i = 0; reader && i < LOOK_AHEAD && (item = reader->next(reader)); i++) {
-		if (time_is_date(item->time) && !i)
+		if (time_is_date(item->time) && !i && !past_a_date)
 			break;
-		if (time_is_date(item->time) && !clocks.dated)
+		if (time_is_date(item->time) && !clocks.dated && i)
 			lead_in = time_sub(item->time, before);
 		two_clocks_place(&clocks, item->time);
 		before = item->time;
 	}
 	feed->clocks.booted = clocks.booted ?: lead_in;
+	feed->never_dated = before && !clocks.dated;
 	if (reader)
 		reader->close(reader);
 	input_close(&input);
@@ -102,7 +103,7 @@ static void feed_open(struct feed *feed, unsigned int files)
 		source_fail(&feed->source, "interrupted before any of it could be read");
 	feed->source.ended = !feed->reader;
 	if (feed->source.capture && feed->input.size && strcmp(feed->source.path, "-") != 0)
-		look_ahead(feed, files);
+		look_ahead(feed, files, false);
 }
 
 static void open_all(struct feed *feeds, const struct selection *selection, u32 sightings)
@@ -124,9 +125,30 @@ static void open_all(struct feed *feeds, const struct selection *selection, u32 
 		feed_open(&feeds[i], selection->count);
 }
 
+/* A part of such a capture may have no date at all. The other parts then say where it belongs. */
+static void share_boot(struct feed *feeds, unsigned int count)
+{
+	bool wanted = false;
+	s64 booted = 0;
+
+	for (unsigned int i = 0; i < count; i++)
+		wanted |= feeds[i].never_dated;
+	for (struct feed *feed = feeds; wanted && feed < feeds + count; feed++) {
+		if (!feed->never_dated && feed->source.capture && feed->input.size &&
+		    strcmp(feed->source.path, "-") != 0)
+			look_ahead(feed, count, true);
+		if (feed->clocks.booted > booted)
+			booted = feed->clocks.booted;
+	}
+	for (unsigned int i = 0; i < count; i++)
+		if (feeds[i].never_dated)
+			feeds[i].clocks.booted = booted;
+}
+
 void feeds_open(struct feed *feeds, const struct selection *selection)
 {
 	open_all(feeds, selection, SIGHTINGS_USUAL);
+	share_boot(feeds, selection->count);
 }
 
 void feed_close(struct feed *feed)

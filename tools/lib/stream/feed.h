@@ -34,6 +34,7 @@ struct feed {
 	s64 first;
 	struct two_clocks clocks;
 	u64 undated;
+	bool never_dated;	/* a capture that, as far as was looked, has only times since boot */
 	struct sightings sightings;
 };
 

@@ -107,8 +107,9 @@ void judge_between_views(struct judge *judge, const struct flow *flow)
 	compare_rewinds(near, far, ways);
 	if (ways[0].confirmed && !(cover_the_same(near, far) && near->packets <= far->packets))
 		report(judge, flow, near, far, &ways[0], cover_the_same(near, far));
-	if (ways[1].confirmed && !(cover_the_same(near, far) &&
-				   view_opposite(flow, far)->packets <= view_opposite(flow, near)->packets))
+	/* A missed ACK does not show, so what the sender's sniffer lacks must add up as well. */
+	if (ways[1].confirmed &&
+	    view_opposite(flow, far)->packets >= view_opposite(flow, near)->packets + ways[1].confirmed)
 		report(judge, flow->partner, view_opposite(flow, far), view_opposite(flow, near), &ways[1],
 		       cover_the_same(near, far));
 }

@@ -63,9 +63,9 @@ static inline void learn_mtu(struct flow *flow, const struct packet *packet)
 }
 
 /* Whether a repeat of @packet says anything of the sniffer. That of a READ's reply may be asked for. */
-static inline bool is_witness(const struct flow *flow, const struct packet *packet)
+static inline bool is_witness(const struct flow *flow, const struct view *view, const struct packet *packet)
 {
-	return !(packet->traits & IS_READ_REPLY) || !flow->partner;
+	return !(packet->traits & IS_READ_REPLY) || !view_opposite(flow, view);
 }
 
 /* How many packets a history keeps only in case their copies come. */

@@ -17,6 +17,8 @@
 #define CANDIDATES_MAX	8
 /* A sniffer that copies may have so many packets on each side of a cut. */
 #define COPIES_AT_CUT	32
+/* So many requests may be lost just there. */
+#define SKIPPED_AT_CUT	3
 #define TIMER_MAX	(20 * NSEC_PER_SEC)
 #define DIGITS		"0123456789"
 
@@ -63,11 +65,13 @@ static struct held *held_at(const struct parts *parts, u32 index)
 
 /* How a file's first packets compare with what a capture saw. */
 struct evidence {
+	u32 requests;
 	u32 ahead;	/* past all that it saw of their flow */
 	u32 next;	/* those of them that come just after that */
 	u32 open;	/* that it saw, and that a sender may well send again */
 	u32 settled;	/* that it saw, and had finished with */
-	bool joins;	/* the first of all these is next or open */
+	bool started;	/* a request has been compared */
+	bool skips;	/* the first that was is well ahead */
 	bool lossy;	/* the capture misses so much that all this says little */
 	bool scant;	/* or has seen too little */
 	u32 proofs;	/* those of them that no sender would send again */
@@ -101,6 +105,10 @@ static void weigh(const struct view *view, const struct packet *packet, struct e
 		return;
 	evidence->lossy |= view->sniffer->holes > view->sniffer->firsts / 4 + 8;
 	evidence->scant |= view->sniffer->firsts < 8 && !view->ids_vary;
+	if (packet->role == ROLE_REQUEST && !evidence->started) {
+		evidence->started = true;
+		evidence->skips = psn > view->reach + 1 + SKIPPED_AT_CUT;
+	}
 	if (psn > sequence->high) {
 		evidence->ahead++;
 		evidence->next += psn <= (packet->role == ROLE_REQUEST ? view->reach : sequence->high) + 1;
@@ -186,14 +194,14 @@ static bool carries_on(const struct evidence *seen, s64 pause, bool alike)
 	u32 behind = seen->open + seen->settled;
 
 	if (!behind && !seen->ahead)
-		return pause >= 0 && pause <= PATIENCE;
+		return pause >= 0 && pause <= PATIENCE && (alike || !seen->requests);
 	if ((behind && pause > TIMER_MAX) || (seen->proofs && pause > TIMER_MIN) ||
 	    (pause < 0 && behind > seen->ahead / 4))
 		return false;
 	if (alike)
 		return seen->proofs <= (seen->ahead + seen->open) / 2 + COPIES_AT_CUT * (pause < TIMER_MIN / 10);
 	return pause >= 0 && !seen->lossy && !(seen->scant && seen->ahead && pause >= TIMER_MIN) &&
-	       seen->settled <= (pause < TIMER_MIN / 10 ? seen->ahead / 4 : 0) && seen->joins;
+	       seen->settled <= (pause < TIMER_MIN / 10 ? seen->ahead / 4 : 0) && !seen->skips;
 }
 
 /* The time from the end of @earlier to the start of @later; or NO_TIME if they overlap too much. */
@@ -232,11 +240,10 @@ static s64 fit(struct analysis *an, const struct part *part, const struct source
 		if (held->point.source != part->source)
 			continue;
 		left--;
+		evidence.requests += held->packet.role == ROLE_REQUEST;
 		view = view_before(an, held, capture_of(an, earlier));
 		if (view)
 			weigh(view, &held->packet, &evidence);
-		if (evidence.ahead + evidence.open + evidence.settled == 1)
-			evidence.joins = evidence.next || evidence.open;
 	}
 	if (!named && !alike && (has_namesake(an, earlier) || has_namesake(an, part->source)))
 		return -1;

@@ -95,7 +95,7 @@ static void testify(const struct repeat *repeat, const struct sighting *sighting
 	s64 pace = time_sub(sighting->last, sighting->first);
 
 	if (repeat->kind == REPEAT_SENT_AGAIN || repeat->delay >= COPY_LAG_MAX ||
-	    !is_witness(repeat->flow, &repeat->packet) ||
+	    !is_witness(repeat->flow, repeat->view, &repeat->packet) ||
 	    (repeat->kind == REPEAT_DOUBTFUL && (was_asked_for(repeat) || repeat->in_asked_run)))
 		return;
 	if (sighting->times == 1)
@@ -116,6 +116,9 @@ void repeat_compare(struct repeat *repeat, struct sighting *sighting)
 		repeat->kind = REPEAT_SENT_AGAIN;
 	else if (ids_vary || (repeat->delay < ROUND_TRIP_SHORT && !may_be_quick(repeat)))
 		prove_copy(repeat);
+	/* Later replies have come, and this READ's have not. */
+	repeat->in_asked_run |= packet->traits & IS_READ && repeat->acknowledged && !sighting->completed &&
+				repeat->delay >= repeat->view->round_trip / 2;
 	testify(repeat, sighting);
 	sighting->times += sighting->times != 255;
 	sighting->last = packet->at.time;
@@ -240,6 +243,7 @@ void repeats_add(struct analysis *an, const struct repeat *repeat)
 		trouble->previous_firsts = repeat->firsts;
 		trouble->previous_psn = repeat->psn;
 		trouble->asked_run = repeat->in_asked_run || (repeat->remainder && !repeat->earlier.source);
+		repeat->view->sniffer->read_retries |= trouble->asked_run;
 		trouble->lone_repeat = 0;
 	}
 	if (repeat->kind != REPEAT_DOUBTFUL && !trouble->waiting && !trouble->restarting) {
@@ -253,6 +257,10 @@ void repeats_add(struct analysis *an, const struct repeat *repeat)
 	queued = repeat_at(repeats, repeats->head + repeats->count++);
 	*queued = *repeat;
 	trouble->waiting++;
+	/* Nothing comes after the latest request for a sender to leave out, so this need not wait. */
+	if (lone && repeat->view->answered && repeat->psn == repeat->view->reach &&
+	    repeat->delay < TIMER_MIN / 2)
+		queued->kind = REPEAT_DUPLICATE;
 	if (lone)
 		trouble->lone_repeat = repeats->head + repeats->count;
 }

@@ -78,7 +78,7 @@ static __always_inline void add_new(struct analysis *an, struct flow *flow, stru
 				   replies_skipped(traits_of(last->op), packet->traits, step));
 	}
 	sequence_advance(an->flows, view, sequence, packet, psn, false);
-	view->sniffer->bystanders += !is_witness(flow, packet);
+	view->sniffer->bystanders += !is_witness(flow, view, packet);
 	if (packet->described && packet->traits & (BEGINS | ENDS) && !is_refusal(packet->syn))
 		view->msn = packet_msn(packet);
 	if (packet->traits & BEGINS)
@@ -143,7 +143,7 @@ static void add_old(struct analysis *an, struct flow *flow, struct view *view,
 		sequence->low = psn;
 	sequence->time = packet->at.time;
 	view->sniffer->firsts++;
-	view->sniffer->bystanders += !is_witness(flow, packet);
+	view->sniffer->bystanders += !is_witness(flow, view, packet);
 	count_packet(an, flow, view, packet);
 }
 

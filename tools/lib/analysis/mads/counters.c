@@ -31,8 +31,9 @@ static const struct attribute {
 
 struct counter {
 	u64 first, last, change;
-	struct moment rose, saturated;
-	bool read;
+	struct counter_moments {
+		struct moment rose, saturated;
+	} *moments;		/* NULL until an error counter rises, or it saturates */
 };
 
 /* One attribute of one port. */
@@ -48,7 +49,10 @@ struct block {
 	u64 falls;		/* with no reset to explain them */
 	struct moment first, last, first_fall;
 	u32 epoch;
-	struct counter *counters;
+	u64 columns_read;	/* a bit for each */
+	/* There may be a million ports, so one whose counters stay as they were keeps just its first record. */
+	void *first_record;
+	struct counter *counters;	/* NULL until then */
 };
 
 struct target {
@@ -79,12 +83,20 @@ static void init(struct analysis *an)
 	an->counters->resetters = TABLE_OF(struct resetter);
 }
 
+static void free_block(struct block *block)
+{
+	for (unsigned int i = 0; block->counters && i < attributes[block->key.detail].count; i++)
+		free(block->counters[i].moments);
+	free(block->counters);
+	free(block->first_record);
+}
+
 static void release(struct analysis *an)
 {
 	struct block *block;
 
 	for_each_entry(block, &an->counters->blocks)
-		free(block->counters);
+		free_block(block);
 	table_free(&an->counters->blocks);
 	table_free(&an->counters->targets);
 	table_free(&an->counters->resetters);
@@ -144,22 +156,72 @@ void counters_reset(struct analysis *an, const struct parties *parties, u16 attr
 }
 
 /* True if it fell. PerfMgt counters stop at their top, and never wrap. */
-static bool read_counter(struct analysis *an, struct counter *counter, const struct column *column,
-			 u64 value)
+static bool counts_errors(const struct column *column)
 {
-	bool fell = value < counter->last;
+	static const char *const signs[] = { "Error", "Discard", "Dropped", "Downed", "Unknown" };
 
-	if (!counter->read)
-		counter->first = value;
+	for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
+		if (strstr(column->name, signs[i]))
+			return true;
+	return false;
+}
+
+static struct counter counter_of(const struct block *block, unsigned int i)
+{
+	const struct column *column = &attributes[block->key.detail].columns[i];
+	u64 value;
+
+	if (block->counters)
+		return block->counters[i];
+	value = ft_load((const u8 *)block->first_record + column->offset, column->size, FT_HOST);
+	return (struct counter){ value, .last = value };
+}
+
+static bool is_saturated(const struct counter *counter)
+{
+	return counter->moments && counter->moments->saturated.source;
+}
+
+static void spread_out(struct block *block)
+{
+	unsigned int count = attributes[block->key.detail].count;
+	struct counter *counters = xcalloc(count, sizeof(*counters));
+
+	for (unsigned int i = 0; i < count; i++)
+		counters[i] = counter_of(block, i);
+	block->counters = counters;
+	free(block->first_record);
+	block->first_record = NULL;
+}
+
+/* Returns whether the counter fell. */
+static bool read_counter(struct analysis *an, struct block *block, unsigned int i, u64 value)
+{
+	const struct column *column = &attributes[block->key.detail].columns[i];
+	bool saturated = value == ~0ULL >> (64 - column->width), known = block->columns_read >> i & 1;
+	u64 last = counter_of(block, i).last;
+	struct counter *counter;
+	bool rose;
+
+	block->columns_read |= 1ULL << i;
+	if (value == last && !saturated)
+		return false;
+	if (!block->counters)
+		spread_out(block);
+	counter = &block->counters[i];
+	if (known)
+		counter->change += value < last ? value : value - last;
 	else
-		counter->change += fell ? value : value - counter->last;
-	if (counter->change && !counter->rose.source)
-		counter->rose = an->now;
-	if (value == ~0ULL >> (64 - column->width) && !counter->saturated.source)
-		counter->saturated = an->now;
+		counter->first = value;
 	counter->last = value;
-	counter->read = true;
-	return fell;
+	rose = counter->change && counts_errors(column);
+	if ((rose || saturated) && !counter->moments)
+		counter->moments = xcalloc(1, sizeof(*counter->moments));
+	if (rose && !counter->moments->rose.source)
+		counter->moments->rose = an->now;
+	if (saturated && !is_saturated(counter))
+		counter->moments->saturated = an->now;
+	return known && value < last;
 }
 
 static bool is_supported(const struct target *target, enum ft_mad_detail detail,
@@ -191,16 +253,20 @@ void counters_read(struct analysis *an, const char *target, const struct item *i
 	if (!holds_counters(attribute))
 		return;
 	key = (struct block_key){ target, value_of(attribute->columns, item), detail_of(item) };
+	/* Some drivers leave PortSelect zero in their answers to sysfs. */
+	if (!key.port && !item->mad->tid && !item->mad->slid && !item->source->capture)
+		key.port = item->mad->port;
 	block = table_get(&an->counters->blocks, &key, NULL);
 	if (!block->reads) {
-		block->counters = xcalloc(attribute->count, sizeof(*block->counters));
+		block->first_record = memcpy(xcalloc(1, item->event.type->size), item->event.rec,
+					     item->event.type->size);
 		block->first = an->now;
 	}
 	for (unsigned int i = 1; i < attribute->count; i++) {
 		const struct column *column = &attribute->columns[i];
 
 		if (column->decimal && is_supported(known, key.detail, column))
-			fell |= read_counter(an, &block->counters[i], column, value_of(column, item));
+			fell |= read_counter(an, block, i, value_of(column, item));
 	}
 	if (block->epoch != an->epoch)
 		block->falls = 0;
@@ -210,16 +276,6 @@ void counters_read(struct analysis *an, const char *target, const struct item *i
 	block->resets_seen = known->resets;
 	block->last = an->now;
 	block->reads++;
-}
-
-static bool counts_errors(const struct column *column)
-{
-	static const char *const signs[] = { "Error", "Discard", "Dropped", "Downed", "Unknown" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
-		if (strstr(column->name, signs[i]))
-			return true;
-	return false;
 }
 
 static s64 span_of(const struct block *block)
@@ -234,16 +290,16 @@ static void judge(struct analysis *an, const struct block *block)
 	const struct attribute *attribute = &attributes[block->key.detail];
 	struct words port = words("%s port %u", block->key.target, block->key.port);
 
-	for (unsigned int i = 1; block->reads && i < attribute->count; i++) {
+	for (unsigned int i = 1; block->counters && i < attribute->count; i++) {
 		const struct counter *counter = &block->counters[i];
 		const struct column *column = &attribute->columns[i];
 
 		if (counter->change && counts_errors(column))
-			add_finding(an, SEVERITY_WARNING, "counter-rose", &counter->rose,
+			add_finding(an, SEVERITY_WARNING, "counter-rose", &counter->moments->rose,
 				    "%s: %s rose by %llu in %s, to %llu", port.text, column->name,
 				    counter->change, as_time(span_of(block)).text, counter->last);
-		if (counter->saturated.source)
-			add_finding(an, SEVERITY_WARNING, "counter-saturated", &counter->saturated,
+		if (is_saturated(counter))
+			add_finding(an, SEVERITY_WARNING, "counter-saturated", &counter->moments->saturated,
 				    "%s: %s is saturated at %llu in %s, and counts nothing until it is reset",
 				    port.text, column->name, ~0ULL >> (64 - column->width),
 				    attribute->name);
@@ -272,7 +328,7 @@ static void conclude(struct analysis *an)
 static void put_row(struct sheet *sheet, const struct block *block, unsigned int i)
 {
 	const struct attribute *attribute = &attributes[block->key.detail];
-	const struct counter *counter = &block->counters[i];
+	const struct counter own = counter_of(block, i), *counter = &own;
 	struct words resetter = {};
 
 	if (block->resetter)
@@ -289,16 +345,19 @@ static void put_row(struct sheet *sheet, const struct block *block, unsigned int
 	else
 		sheet_unknown(sheet, "change", "change");
 	sheet_rate(sheet, "rate", "per s", counter->change, span_of(block));
-	sheet_flag(sheet, "saturated", "saturated", counter->saturated.source);
+	sheet_flag(sheet, "saturated", "saturated", is_saturated(counter));
 	sheet_faults(sheet, "resets", "resets", block->resets);
 	sheet_text(sheet, "reset_by", "by", block->resetter ? resetter.text : NULL);
 }
 
 enum interest { TROUBLED, CHANGED, NOT_ZERO, ZERO };
 
-static enum interest interest_of(const struct counter *counter, const struct column *column)
+static enum interest interest_of(const struct block *block, unsigned int i)
 {
-	if (counter->saturated.source || (counter->change && counts_errors(column)))
+	const struct column *column = &attributes[block->key.detail].columns[i];
+	const struct counter own = counter_of(block, i), *counter = &own;
+
+	if (is_saturated(counter) || (counter->change && counts_errors(column)))
 		return TROUBLED;
 	return counter->change ? CHANGED : counter->first ? NOT_ZERO : ZERO;
 }
@@ -313,11 +372,23 @@ static void put_table(struct analysis *an, struct sheet *sheet)
 			const struct attribute *attribute = &attributes[block->key.detail];
 
 			for (unsigned int i = 1; block->reads && i < attribute->count; i++)
-				if (block->counters[i].read &&
-				    interest_of(&block->counters[i], &attribute->columns[i]) == rank &&
+				if (block->columns_read >> i & 1 && interest_of(block, i) == rank &&
 				    sheet_row(sheet))
 					put_row(sheet, block, i);
 		}
+	}
+}
+
+static void forget(struct analysis *an, s64 before)
+{
+	for (u32 i = an->counters->blocks.count; i--;) {
+		struct block *block = table_at(&an->counters->blocks, i);
+		struct block_key key = block->key;
+
+		if (!block->reads || block->last.time >= before)
+			continue;
+		free_block(block);
+		table_remove(&an->counters->blocks, &key);
 	}
 }
 
@@ -326,4 +397,5 @@ const struct family counter_family = {
 	.free = release,
 	.conclude = conclude,
 	.table = put_table,
+	.forget = forget,
 };
