@@ -114,7 +114,7 @@ void complete_messages(struct analysis *an, struct flow *flow, struct view *view
 	/* An ACK that is cut before its syndrome may be a NAK. */
 	bool refuses = is_refusal(reply->syn) || (!reply->described && reply->traits & IS_ACK);
 	s64 psn = psn_unwrap(view->reach, reply->psn) - refuses, expected = view->acknowledged + 1;
-	unsigned int index = view->answered ? history_seek(history, expected) : 0;
+	unsigned int index = 0;
 
 	if (unlikely(view->trouble) && view->trouble->recoveries)
 		recoveries_note_reply(an, flow, view, reply, psn);
@@ -122,6 +122,8 @@ void complete_messages(struct analysis *an, struct flow *flow, struct view *view
 		complete_own(an, flow, view, replies, reply, psn);
 	if (is_acknowledged(view, psn))
 		return;
+	if (view->answered)
+		index = history_seek(history, expected);
 	for (; index < history->count; index++) {
 		const struct sighting *request = history_at(history, index);
 		unsigned int traits = traits_of(request->op);

@@ -26,13 +26,11 @@ static __always_inline struct view *view_of(struct flow *flow, const struct pack
 	return NULL;
 }
 
-struct view *view_opposite(const struct flow *flow, const struct view *view)
+struct view *view_search_opposite(const struct flow *flow, const struct view *view)
 {
 	const struct point *point = &view->sniffer->key;
 	struct view *other, *best = NULL;
 
-	if (!flow->partner)
-		return NULL;
 	for_each_view(other, flow->partner) {
 		if (other->sniffer == view->sniffer && (!point->directed || other->out != view->out))
 			return other;
@@ -279,10 +277,10 @@ void packet_follow(struct analysis *an, const struct packet *packet)
 		repeats_judge_due(an, packet->placed);
 	/* A guess that has no view or has ended is put right by choose_flow(). */
 	if (!flow || !same_words(&flow->key, &packet->key, sizeof(flow->key)))
-		flow = flow_store_find(an->flows, &packet->key, packet->hash);
+		flow = flow_store_find(an->flows, &packet->key, flow_hash(&packet->key));
 	view = flow ? view_of(flow, packet) : NULL;
 	if (unlikely(!view || !plainly_belongs(flow, view, packet))) {
-		flow = choose_flow(an, flow_store_find(an->flows, &packet->key, packet->hash), packet, &view);
+		flow = choose_flow(an, flow_store_find(an->flows, &packet->key, flow_hash(&packet->key)), packet, &view);
 		if (!flow)
 			occur(&an->flows->untracked, &packet->at);
 		if (!flow || !view)
@@ -290,6 +288,7 @@ void packet_follow(struct analysis *an, const struct packet *packet)
 		if (!view->sides[packet->role == ROLE_REPLY].firsts)
 			align_sequence(flow, view, packet);
 	}
+	an->flows->latest[packet->role == ROLE_REPLY] = flow;
 	if (packet->transport)
 		flow->transport = packet->transport;
 	if (unlikely(an->pausing)) {

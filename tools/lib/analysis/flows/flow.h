@@ -125,6 +125,7 @@ struct flows {
 	u32 count;			/* of places in the slabs that were ever used */
 	u32 live;
 	bool holding;			/* parts.c holds packets, so later ones must wait behind them */
+	struct flow *latest[2];		/* of the last request and of the last reply */
 	struct flow *unused;		/* a list, through older */
 	struct hash_index newest;	/* the latest connection of each key */
 	size_t budget;			/* bytes left for histories and logs */
@@ -218,8 +219,18 @@ void packet_follow(struct analysis *an, const struct packet *packet);
 /* Ends @view, and what its sniffer sees of the partner: their next packets are of a new connection. */
 void view_end(struct flow *flow, struct view *view);
 
+/* The slow part of view_opposite(). */
+struct view *view_search_opposite(const struct flow *flow, const struct view *view);
+
 /* The view of @flow's partner that has the other half of what @view sees; or NULL. */
-struct view *view_opposite(const struct flow *flow, const struct view *view);
+static inline struct view *view_opposite(const struct flow *flow, const struct view *view)
+{
+	struct view *first = flow->partner ? &flow->partner->view : NULL;
+
+	if (!first || (first->sniffer == view->sniffer && !first->next && !(first->out && view->out)))
+		return first;
+	return view_search_opposite(flow, view);
+}
 
 /* declared.c */
 

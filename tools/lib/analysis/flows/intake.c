@@ -167,7 +167,6 @@ void intake_add(struct analysis *an, const struct item *item)
 	}
 	packet->at = an->now;
 	an->packet_psn = packet->psn;
-	packet->hash = flow_hash(&packet->key);
 	packet->likely = NULL;
 	read_point(item, packet, &point);
 	known = intake->known[packet->out];
@@ -184,9 +183,12 @@ void intake_add(struct analysis *an, const struct item *item)
 	an->packet_item = an->now.item;
 
 	if (flows->count <= FLOWS_CACHED) {
+		/* Packets come in bursts. */
+		packet->likely = flows->latest[packet->role == ROLE_REPLY];
 		packet_follow(an, packet);
 		return;
 	}
+	packet->hash = flow_hash(&packet->key);
 	__builtin_prefetch(&flows->newest.slots[packet->hash & flows->newest.mask]);
 	intake->queued++;
 	fetch_ahead(flows);

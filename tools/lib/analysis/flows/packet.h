@@ -87,7 +87,7 @@ struct packet {
 	struct flow *likely;	/* a guess at its flow, or NULL */
 	struct moment at;
 	s64 placed;
-	u32 hash;		/* of key */
+	u32 hash;		/* of key, only while it waits in intake.c's queue */
 	u32 psn;
 	u32 rkey;		/* of a RETH or AtomicETH; a datagram's source QP; an AETH's MSN */
 	u32 length;		/* of a RETH */

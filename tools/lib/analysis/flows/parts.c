@@ -81,7 +81,7 @@ static const struct view *view_before(struct analysis *an, const struct held *he
 				      const struct source *capture)
 {
 	const struct packet *packet = &held->packet;
-	struct flow *flow = flow_store_find(an->flows, &packet->key, packet->hash);
+	struct flow *flow = flow_store_find(an->flows, &packet->key, flow_hash(&packet->key));
 	struct point point = held->point;
 	const struct view *view;
 
@@ -104,7 +104,7 @@ static void weigh(const struct view *view, const struct packet *packet, struct e
 	if (!sequence->firsts || packet->role == ROLE_NOTICE)
 		return;
 	evidence->lossy |= view->sniffer->holes > view->sniffer->firsts / 4 + 8;
-	evidence->scant |= view->sniffer->firsts < 8 && !view->ids_vary;
+	evidence->scant |= packet->role == ROLE_REQUEST && view->sniffer->firsts < 8 && !view->ids_vary;
 	if (packet->role == ROLE_REQUEST && !evidence->started) {
 		evidence->started = true;
 		evidence->skips = psn > view->reach + 1 + SKIPPED_AT_CUT;
