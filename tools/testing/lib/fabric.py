@@ -88,7 +88,7 @@ class Connection:
         self.refusals = chance.randrange(1, 5)
         self.msn = self.timer = self.retries = 0
         self.nak_sent = self.paused = self.asked_again = False
-        self.went_back = 0
+        self.went_back = self.resent_until = 0
         fabric.at(fabric.now + chance.randrange(200 * US), self.pump)
 
     def request(self, psn):
@@ -120,6 +120,7 @@ class Connection:
     def go_back(self):
         self.next, self.paused, self.went_back = self.unacked, False, self.fabric.now
         self.pump()
+        self.resent_until = self.fabric.free[0]
 
     def time_out(self, timer):
         if timer != self.timer or self.failure or self.paused:
@@ -192,6 +193,8 @@ class Connection:
         elif syndrome == RNR:
             self.paused = True
             self.fabric.at(self.fabric.now + RNR_WAIT, self.go_back)
+        elif nak and self.unacked == before and self.fabric.now < self.resent_until:
+            pass  # It is sending from there already.
         elif not self.paused and (nak or (self.unacked <= psn and not self.asked_again and
                                           self.fabric.now > self.went_back + 2 * self.fabric.delay)):
             self.asked_again = not nak

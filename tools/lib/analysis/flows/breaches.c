@@ -81,6 +81,10 @@ void judge_breaches(struct judge *judge, const struct flow *flow)
 		if (!breach->count || (answers && answers->first_fatal.syn == SYN_ACCESS_ERROR &&
 				       answers->first_fatal.psn == breach->psn))
 			continue;
+		/* Among QPs at the same PSNs, a reply may be compared with another's request. */
+		if (flow->partner && flow->partner->crowded && !is_declared(flow) &&
+		    !(traits_of(breach->op) & ANY_REQUEST) && kind != BREACH_ORDER)
+			continue;
 		verdict = (struct verdict){ SEVERITY_ERROR, kinds[kind], flow, breach->at,
 					    .count = breach->count };
 		add_verdict(judge, &verdict, "%s%s", as_breach(breach, kind).text,

@@ -102,7 +102,7 @@ void judge_between_views(struct judge *judge, const struct flow *flow)
 		    !(view->trouble && (view->trouble->log_incomplete || view->trouble->duplicates)) &&
 		    (!far || view->packets < far->packets))
 			far = view;
-	if (!far)
+	if (!far || near->sniffer->quality.reordered || far->sniffer->quality.reordered)
 		return;
 	compare_rewinds(near, far, ways);
 	if (ways[0].confirmed && !(cover_the_same(near, far) && near->packets <= far->packets))

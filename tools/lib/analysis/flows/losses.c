@@ -26,12 +26,23 @@ static struct words as_stalls(const struct view_trouble *trouble)
 		     as_count(trouble->stalls, "stall").text, as_time(trouble->longest_stall).text);
 }
 
+/*
+ * Under a guess, the replies that seemed to answer a READ may have been another QP's. And where
+ * packets are out of order, a READ that follows a NAK may seem to come first.
+ */
+static u32 sure_read_retries(const struct flow *flow, const struct view_trouble *trouble)
+{
+	bool doubtful = flow->contested || (trouble->reordered && trouble->refusal.serial);
+
+	return doubtful ? trouble->read_remainders : trouble->read_retries;
+}
+
 static void judge_read_retries(struct judge *judge, const struct flow *flow, const struct view *view)
 {
 	const struct view_trouble *trouble = view->trouble;
 	const struct view *replies = view_opposite(flow, view);
 	struct verdict verdict = { SEVERITY_WARNING, "replies-lost", flow, trouble->first_read_retry,
-				   flow->contested ? trouble->read_remainders : trouble->read_retries, "repeated READ", .paired = true };
+				   sure_read_retries(flow, trouble), "repeated READ", .paired = true };
 	struct words lost = words("READ replies");
 	bool seen_lost = replies && replies->trouble && replies->trouble->replies_recovered;
 
@@ -55,10 +66,9 @@ void judge_resends(struct judge *judge, const struct flow *flow, bool stuck)
 	struct verdict verdict = { SEVERITY_WARNING, "retransmission", flow, flow->trouble->first[RESENT],
 				   stuck ? trouble->retries.resent_before : flow_count(flow, RESENT),
 				   .noun = resent_noun };
-	u32 read_retries = stuck ? 0 : flow->contested ? trouble->read_remainders : trouble->read_retries;
+	u32 read_retries = stuck ? 0 : sure_read_retries(flow, trouble);
 	struct words why = {};
 
-	/* Under a guess, the replies that seemed to answer the READ may have been another QP's. */
 	if (read_retries)
 		judge_read_retries(judge, flow, view);
 	/* Those that NAKs asked for are told with the NAKs. */

@@ -116,9 +116,6 @@ void repeat_compare(struct repeat *repeat, struct sighting *sighting)
 		repeat->kind = REPEAT_SENT_AGAIN;
 	else if (ids_vary || (repeat->delay < ROUND_TRIP_SHORT && !may_be_quick(repeat)))
 		prove_copy(repeat);
-	/* Later replies have come, and this READ's have not. */
-	repeat->in_asked_run |= packet->traits & IS_READ && repeat->acknowledged && !sighting->completed &&
-				repeat->delay >= repeat->view->round_trip / 2;
 	testify(repeat, sighting);
 	sighting->times += sighting->times != 255;
 	sighting->last = packet->at.time;
@@ -243,7 +240,6 @@ void repeats_add(struct analysis *an, const struct repeat *repeat)
 		trouble->previous_firsts = repeat->firsts;
 		trouble->previous_psn = repeat->psn;
 		trouble->asked_run = repeat->in_asked_run || (repeat->remainder && !repeat->earlier.source);
-		repeat->view->sniffer->read_retries |= trouble->asked_run;
 		trouble->lone_repeat = 0;
 	}
 	if (repeat->kind != REPEAT_DOUBTFUL && !trouble->waiting && !trouble->restarting) {

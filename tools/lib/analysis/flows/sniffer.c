@@ -78,7 +78,7 @@ static s64 usual_lag(const struct sniffer *sniffer, u64 seconds)
 	while (step + 1 < DELAY_STEPS && sniffer->seconds[step + 1])
 		step++;
 	/* A few come later than all the rest. */
-	return end_of(step) * 5 / 4;
+	return end_of(step) * 3 / 2;
 }
 
 s64 sniffer_copy_lag(const struct sniffer *sniffer)
@@ -86,7 +86,7 @@ s64 sniffer_copy_lag(const struct sniffer *sniffer)
 	s64 proven = sniffer->proven_lag < 0 ? -1 : sniffer->proven_lag * 3 / 2, lag;
 	u64 seconds = count_seconds(sniffer);
 
-	if (!may_double(sniffer, seconds, sniffer->read_retries ? SURE : LIKELY))
+	if (!may_double(sniffer, seconds, LIKELY))
 		return proven;
 	lag = usual_lag(sniffer, seconds);
 	if (lag > UNPROVEN_LAG && !sniffer_doubles(sniffer) &&

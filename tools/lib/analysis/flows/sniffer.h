@@ -30,7 +30,6 @@ struct sniffer {
 	struct point key;	/* with no direction */
 	u32 sampling;		/* as its file says; 0 if it does not */
 	bool right_icrcs;
-	bool read_retries;	/* it has seen them, and they repeat packets with no NAK */
 
 	/* The evidence for sniffer_copy_lag(). Counts are of requests and replies. */
 	u64 firsts;		/* packets seen for the first time */

@@ -115,7 +115,7 @@ struct view_trouble {
 	s64 previous_psn;	/* of the last request that was not new */
 	u32 previous_firsts;	/* the new requests before it; 0 if there was none */
 	u32 waiting;		/* its packets in the queue of repeats */
-	bool asked_run;		/* that request is in a run that began with a READ whose replies had a hole */
+	bool asked_run;		/* that request is in a run that began with the remainder of a READ */
 	bool restarting;	/* the sender went back to its first PSN, long acknowledged */
 
 	/* Its replies, as they arrive. */
