@@ -5,7 +5,7 @@
 /* Less time than this lost in stalls is only in the table. */
 #define STALL_NOTED	(100 * 1000 * 1000)
 
-const char resent_noun[] = "retransmitted packet";
+const char *const resent_noun = "retransmitted packet";
 
 /* The view that saw most of what was sent again. */
 static const struct view *best_witness(const struct flow *flow)

@@ -81,7 +81,7 @@ void judge_naks(struct judge *judge, const struct flow *flow);
 bool judge_silence(struct judge *judge, const struct flow *flow);
 
 /* losses.c: what a connection recovered from. @stuck is what judge_silence() returned. */
-extern const char resent_noun[];
+extern const char *const resent_noun;
 void judge_resends(struct judge *judge, const struct flow *flow, bool stuck);
 void judge_pace(struct judge *judge, const struct flow *flow);
 
