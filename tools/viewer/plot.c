@@ -49,15 +49,19 @@ static void choose_finding(struct view *view, unsigned long number)
 	focus_on_note(view, &g_array_index(notes, struct note, number - 1), view->listed);
 }
 
+static bool has_graphs(const struct view *view, const struct options *options)
+{
+	return view->subject != NOWHERE && graphs_of(view->timeline, view->subject) & options->graphs;
+}
+
 static void show_graphs(struct view *view, const struct options *options)
 {
 	view->graphs = options->graphs;
 	view->no_tracks = !options->tracks;
-	if (view->subject == NOWHERE || !(graphs_of(view->timeline, view->subject) & view->graphs))
-		errx(EXIT_FAILURE, "--graph: %s such a graph. %s",
-		     options->selection.filter || options->finding ? "the chosen tracks have no" :
-								     "no track has",
-		     "throughput and psn need packets; latency, answered messages or MADs; share, polls or a GPU");
+	if (!has_graphs(view, options))
+		errx(EXIT_FAILURE, "--graph: no track %shas such a graph: throughput and psn need packets, %s",
+		     options->selection.filter ? "that the filter picks " : "",
+		     "latency needs replies, share needs polls or a GPU, and counters need samples");
 	/* The other MAD tracks' round trips, and a counter's first interval, are outside their own times. */
 	if (view->no_tracks && !options->finding && !options->snapshots &&
 	    view->timeline->rows[view->subject].track->kind == TRACK_FLOW)
@@ -110,7 +114,9 @@ int plot_run(const struct options *options)
 	view->by_clock |= options->by_clock;
 	if (options->finding)
 		choose_finding(view, options->finding);
-	else if (options->graphs && (!options->snapshots || options->selection.filter))
+	/* A finding may be about a port or the like, and the graphs are then of its time. */
+	if (options->graphs && (options->finding ? !has_graphs(view, options) :
+						   !options->snapshots || options->selection.filter))
 		choose_subject(view, options);
 	if (options->graphs)
 		show_graphs(view, options);

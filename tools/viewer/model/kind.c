@@ -264,7 +264,7 @@ const char *kind_heading(const struct kinds *kinds, u32 number)
 {
 	static const char *const families[TRACK_KINDS] = {
 		[TRACK_FLOW] = "Packets", [TRACK_MAD] = "MADs", [TRACK_CONTEXT] = "GPU",
-		[TRACK_QUEUE] = "Polls", [TRACK_CPU] = "Events", [TRACK_QP] = "Verbs",
+		[TRACK_QUEUE] = "Polls", [TRACK_CPU] = "Events", [TRACK_QP] = "Host",
 	};
 	const struct kind *kind = kind_at(kinds, number);
 	const struct kind *before = number ? kind_at(kinds, number - 1) : NULL;
