@@ -121,7 +121,7 @@ static bool get_flag(struct loader *loader, const char *key)
 static char **get_list(struct loader *loader, const char *key)
 {
 	return g_key_file_get_string_list(loader->file, loader->group, key, NULL, NULL) ?:
-	       g_new0(char *, 1);
+	       g_strsplit("", ";", 0);
 }
 
 /* Sets @count, and returns the numbers of the rows that @name stands for. */

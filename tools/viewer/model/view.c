@@ -56,12 +56,13 @@ void view_chase(struct view *view, const bool *wanted)
 
 void view_chase_kind(struct view *view, const struct kind *kind)
 {
-	g_autofree bool *wanted = g_new0(bool, view->timeline->row_count);
+	bool *wanted = g_new0(bool, view->timeline->row_count);
 	const struct lane *lane;
 
 	for_each_entry(lane, &view->timeline->lanes)
 		wanted[lane->key.track] |= lane->key.kind == kind && lane->count;
 	view_chase(view, wanted);
+	g_free(wanted);
 }
 
 void view_filter_tracks(struct view *view, const char *words)
