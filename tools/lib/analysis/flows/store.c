@@ -16,6 +16,7 @@ void flow_store_init(struct flows *flows)
 
 static void release(struct flows *flows, struct flow *flow)
 {
+	free(flow->trouble);
 	for (struct view *view = &flow->view, *next; view; view = next) {
 		next = view->next;
 		history_free(&view->sides[ROLE_REQUEST].history, &flows->budget);
@@ -32,7 +33,6 @@ static void release(struct flows *flows, struct flow *flow)
 		if (view != &flow->view)
 			free(view);
 	}
-	free(flow->trouble);
 }
 
 void flow_store_free(struct flows *flows)
