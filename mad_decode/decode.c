@@ -64,9 +64,8 @@ static enum ft_mad_detail detail_of(const struct ft_mad_rec *rec)
 {
 	switch (KEY(rec->class, rec->class == FT_CLASS_DIRECTED ? 0 : rec->attr)) {
 	FT_MAD_DETAILS(DETAIL_CASE)
-	default:
-		return FT_DETAIL_NONE;
 	}
+	return FT_DETAIL_NONE;
 }
 
 static enum ft_mad_detail decode_data(struct ft_mad_rec *rec, union ft_mad_detail_rec *detail,

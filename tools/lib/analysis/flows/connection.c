@@ -280,6 +280,11 @@ void packet_follow(struct analysis *an, const struct packet *packet)
 		flow = flow_store_find(an->flows, &packet->key, flow_hash(&packet->key));
 	view = flow ? view_of(flow, packet) : NULL;
 	if (unlikely(!view || !plainly_belongs(flow, view, packet))) {
+		if (!flow && an->flows->live >= MANAGEMENT_FLOWS_MAX && packet->role == ROLE_DATAGRAM &&
+		    packet->key.qpn <= 1) {
+			occur(&an->flows->management, &packet->at);
+			return;
+		}
 		flow = choose_flow(an, flow_store_find(an->flows, &packet->key, flow_hash(&packet->key)), packet, &view);
 		if (!flow)
 			occur(&an->flows->untracked, &packet->at);

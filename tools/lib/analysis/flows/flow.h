@@ -111,6 +111,8 @@ struct flow {
 } __attribute__((aligned(64)));
 
 #define FLOWS_MAX	(1 << 20)
+/* Past this many flows, MADs' packets get no new ones: the tables of MADs have them all anyway. */
+#define MANAGEMENT_FLOWS_MAX	(1 << 15)
 #define FLOWS_PER_SLAB	4096
 
 /* Something that is counted, and where it first happened. */
@@ -135,7 +137,7 @@ struct flows {
 	struct parts *parts;
 	struct repeats *repeats;
 	struct pairing_index *pairing;
-	struct occurrences untracked, damaged, untimed;
+	struct occurrences untracked, management, damaged, untimed;
 };
 
 static inline void occur(struct occurrences *occurrences, const struct moment *at)

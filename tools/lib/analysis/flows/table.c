@@ -36,7 +36,8 @@ static void put_naks(struct sheet *sheet, const struct flow *flow)
 	/* But not where the sniffer may have missed the packets that would refute it. */
 	if (flow->crowded && !is_declared(flow) && partner && partner->trouble)
 		for_each_view(view, flow)
-			known &= view->sniffer->quality.whole && !view->sniffer->quality.reordered;
+			known &= view->sniffer->quality.whole && !view->sniffer->quality.reordered &&
+				 !view->sniffer->quality.duplicates;
 
 	put_count(sheet, "naks", "naks", flow_count(partner, SEQUENCE_NAKS) + flow_count(partner, FATAL_NAKS),
 		  known);

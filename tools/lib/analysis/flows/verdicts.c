@@ -244,6 +244,10 @@ static void judge_left_out(struct analysis *an)
 		add_finding(an, SEVERITY_WARNING, "limit", &flows->untracked.first,
 			    "%s are left out, since there are more than %u flows; use --filter, --from or --to",
 			    as_count(flows->untracked.count, "packet").text, FLOWS_MAX);
+	if (flows->management.count)
+		add_finding(an, SEVERITY_NOTE, "limit", &flows->management.first,
+			    "%s to QP 0 or 1 have no row among so many flows; their MADs are all counted",
+			    as_count(flows->management.count, "packet").text);
 	if (flows->damaged.count)
 		add_finding(an, SEVERITY_WARNING, "truncated", &flows->damaged.first,
 			    "%s had no whole BTH, being cut short or malformed, and belong to no flow",

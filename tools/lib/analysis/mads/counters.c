@@ -243,13 +243,14 @@ static void read_capabilities(struct target *target, const struct ft_pma_class_p
 void counters_read(struct analysis *an, const char *target, const struct item *item)
 {
 	const struct attribute *attribute = &attributes[detail_of(item)];
-	struct target *known = table_get(&an->counters->targets, &target, NULL);
+	static const struct target unknown;
+	const struct target *known = table_find(&an->counters->targets, &target) ?: &unknown;
 	struct block_key key;
 	struct block *block;
 	bool fell = false;
 
 	if (detail_of(item) == FT_DETAIL_pma_class_port_info)
-		read_capabilities(known, item->event.rec);
+		read_capabilities(table_get(&an->counters->targets, &target, NULL), item->event.rec);
 	if (!holds_counters(attribute))
 		return;
 	key = (struct block_key){ target, value_of(attribute->columns, item), detail_of(item) };
