@@ -2,6 +2,6 @@
 #ifndef FIELDTRACE_VERSION_H
 #define FIELDTRACE_VERSION_H
 
-#define FIELDTRACE_VERSION	"0.1.0"
+#define FIELDTRACE_VERSION	"0.2.0"
 
 #endif
