@@ -174,7 +174,7 @@ void ft_tap_attach(struct ft_tap *tap)
 		return;
 	if (tap->entry)
 		err = attach_entry(tap);
-	else if (tap->returns)
+	else if (tap->begins)
 		err = attach_return(tap);
 	else if (tap->tracepoint)
 		err = tracepoint_probe_register(tap->tracepoint, tap->probe, NULL);
@@ -198,7 +198,7 @@ void ft_tap_detach(struct ft_tap *tap)
 		return;
 	if (tap->entry)
 		detach_entry(tap);
-	else if (tap->returns)
+	else if (tap->begins)
 		detach_return(tap);
 	else
 		tracepoint_probe_unregister(tap->tracepoint, tap->probe, NULL);

@@ -74,7 +74,10 @@ struct ft_tap {
 	{ .module = #its_module, .name = #function, .symbol = #its_module ":" #function, \
 	  .reads = (its_reads), .entry = (handler), __VA_ARGS__ }
 
-/* @at_entry sees each call of @function. Unless it says false, @at_return sees the result. */
+/*
+ * @at_entry sees each call of @function. Unless it says false, @at_return sees the result.
+ * If it always says false, @at_return may be NULL.
+ */
 #define FT_RETURN_TAP(its_module, function, at_entry, at_return, its_reads, ...) \
 	{ .module = #its_module, .name = #function, .symbol = #its_module ":" #function, \
 	  .reads = (its_reads), .begins = (at_entry), .returns = (at_return), __VA_ARGS__ }
