@@ -200,7 +200,8 @@ static void write_findings(struct exporter *ex, struct analysis *an)
 	size_t count;
 	const struct finding *findings = analysis_findings(an, &count);
 
-	for (const struct finding *finding = findings; finding < findings + count; finding++) {
+	for (size_t i = 0; i < count; i++) {
+		const struct finding *finding = &findings[i];
 		s64 time = finding->at.time > ex->writer.origin ? finding->at.time : ex->writer.origin;
 		char *p = trace_begin(&ex->writer, 'I', FINDINGS_TRACK, finding->kind, time);
 
