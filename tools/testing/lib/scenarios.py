@@ -145,8 +145,11 @@ def run(seed):
             problems.append(("every fault is found in whole captures", f"no error for {failed}"))
     if scenario.holds_evidence() and not found:
         problems.append(("a NAK or both sendings always give a finding", ""))
-    if scenario.in_parts and (parts := essence(summarise(*scenario.files(True)))) != essence(summary):
-        problems.append(("parts give the result of the whole", f"{parts} for {essence(summary)}"))
+    # Two ends that were captured one after the other look like parts themselves, and are no reference.
+    told_apart = len(summary["captures"]) == len(scenario.ends)
+    if scenario.in_parts and told_apart:
+        if (parts := essence(summarise(*scenario.files(True)))) != essence(summary):
+            problems.append(("parts give the result of the whole", f"{parts} for {essence(summary)}"))
     return (scenario.kind(), found if scenario.is_faulty() else None,
             [(name, f"{scenario}: {text}") for name, text in problems])
 

@@ -26,14 +26,14 @@ static __always_inline void add_latency(struct analysis *an, struct flow *flow, 
 		tell_mark(an, MARK_LATENCY, reply->at.item, latency);
 }
 
-/* A request that was seen once shows the round trip; of one seen twice, either may be answered. */
+/* Of two sendings either may be answered, so only a request with at most a quick copy shows the round trip. */
 static __always_inline void note_round_trip(struct view *view, const struct sighting *request,
 					    const struct packet *reply)
 {
-	s64 time = time_sub(reply->at.time, request->last) ?: 1;
+	s64 time = time_sub(reply->at.time, request->first) ?: 1;
 
-	if (time > 0 && time < PATIENCE &&
-	    (time < view->round_trip || !view->round_trip) && request->times == 1)
+	if (time > 0 && time < PATIENCE && (time < view->round_trip || !view->round_trip) &&
+	    time_sub(request->last, request->first) <= COPY_LAG_SHORT)
 		view->round_trip = time;
 }
 

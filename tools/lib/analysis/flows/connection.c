@@ -102,8 +102,7 @@ static bool is_stray_ack(const struct flow *flow, const struct view *view, const
 	const struct sequence *sent = requests ? &requests->sides[ROLE_REQUEST] : NULL;
 	u32 messages = (packet_msn(packet) - view->msn) & MASK_24;
 
-	if (!sent || !sent->firsts || requests->ended || operation_of(packet->op) != OP_ACKNOWLEDGE ||
-	    !packet->described || is_refusal(packet->syn) || !packet_msn(packet))
+	if (!sent || !sent->firsts || requests->ended || !is_plain_ack(packet) || !packet_msn(packet))
 		return false;
 	return messages <= 1 && llabs(time_sub(packet->at.time, sent->time)) < COPY_LAG_MAX &&
 	       llabs(psn_unwrap(requests->reach, packet->psn) - requests->reach) > READ_WINDOW;

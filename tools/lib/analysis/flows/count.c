@@ -150,6 +150,7 @@ void count_hole(struct analysis *an, struct view *view, const struct packet *pac
 		count = ~0U - sequence->holes;
 	sequence->holes += count;
 	view->sniffer->holes += count;
+	view->sniffer->gaps++;
 	if (last > trouble->last_hole[packet->role])
 		trouble->last_hole[packet->role] = last;
 	if (!trouble->first_gap.source)

@@ -114,6 +114,12 @@ static inline u32 packet_msn(const struct packet *packet)
 	return packet->rkey;
 }
 
+static inline bool is_plain_ack(const struct packet *packet)
+{
+	return operation_of(packet->op) == OP_ACKNOWLEDGE && packet->described &&
+	       !is_refusal(packet->syn);
+}
+
 /* Fills in all but sniffer, likely, at and hash. False if the packet has no BTH. */
 bool packet_read(const struct item *item, struct packet *packet);
 

@@ -116,17 +116,21 @@ static void weigh(const struct view *view, const struct packet *packet, struct e
 	}
 	if (packet->role <= ROLE_REPLY)
 		same = history_find(&sequence->history, psn);
-	if (same && same->op == packet->op && view->ids_vary) {
+	if (same && packet->at.time >= same->last &&
+	    time_sub(packet->at.time, same->last) <= sniffer_copy_lag(view->sniffer)) {
+		/* The cut fell between a packet and the sniffer's own copy of it. */
+		settled = false;
+	} else if (same && same->op == packet->op && view->ids_vary) {
 		proof = same->ip_id == packet->ip_id;
 		settled = proof;
 	} else if (packet->role == ROLE_REQUEST || packet->traits & IS_READ_REPLY) {
-		settled = !same || time_sub(same->last, same->first) < TIMER_MIN;
+		settled = !same || time_sub(same->last, same->first) < TIMER_MIN ||
+			  (view->answered && history_newest(&sequence->history)->first > same->last);
 		if (packet->role == ROLE_REQUEST && view->answered)
 			settled &= is_acknowledged(view, psn) && (!same || same->completed || !(packet->traits & IS_READ));
 	} else {
-		/* ACKs never go back, and datagrams are never resent. */
-		proof = !is_refusal(packet->syn) && sequence->low != sequence->high &&
-			(psn < sequence->high || packet->role != ROLE_REPLY);
+		/* ACKs and NAKs never go back, and datagrams are never resent. */
+		proof = sequence->low != sequence->high && (psn < sequence->high || packet->role != ROLE_REPLY);
 		settled = proof || (same && same->times == 1 && psn == sequence->low);
 	}
 	evidence->open += !settled;

@@ -8,8 +8,8 @@
 /* A sniffer samples if it sees less than this part of the packets, and few of them in a row. */
 #define SAMPLED_DIVISOR		4
 
-/* The PSNs that were skipped among those from @psn on. */
-static u64 holes_from(const struct sequence *sequence, s64 psn)
+/* The PSNs that were skipped among those from @psn on. With no @mtu, none is known to follow a READ. */
+static u64 holes_from(const struct sequence *sequence, s64 psn, u32 mtu)
 {
 	const struct history *history = &sequence->history;
 	s64 expected = psn > sequence->low ? psn : sequence->low;
@@ -19,10 +19,11 @@ static u64 holes_from(const struct sequence *sequence, s64 psn)
 	for (unsigned int i = history_seek(history, psn); i < history->count; i++) {
 		const struct sighting *sighting = history_at(history, i);
 		s32 past = sighting_past(sighting, expected);
+		bool read = traits_of(sighting->op) & IS_READ;
 
 		holes += past > 0 && !after_read ? past : 0;
-		expected += past + 1;
-		after_read = traits_of(sighting->op) & IS_READ;
+		after_read = read && !(mtu && sighting->described);
+		expected += past + (read && !after_read ? read_span(sighting->length, mtu) : 1);
 	}
 	return holes < sequence->holes ? holes : sequence->holes;
 }
@@ -36,10 +37,11 @@ static u64 missed_in(const struct flow *flow, const struct view *view)
 
 	if (flow->transport == TRANSPORT_UC)
 		return 0;
-	if (requests->holes && view->answered && view->trouble->refusal.psn > view->acknowledged)
-		missed -= holes_from(requests, view->acknowledged + 1);
+	if (requests->holes && view->answered &&
+	    (view->trouble->refusal.psn > view->acknowledged || flow_count(flow->partner, FATAL_NAKS)))
+		missed -= holes_from(requests, view->acknowledged + 1, flow_mtu(flow));
 	if (replies->holes && opposite && opposite->trouble && opposite->trouble->retries.timeouts > 1)
-		missed -= holes_from(replies, psn_unwrap(replies->high, opposite->trouble->retries.psn));
+		missed -= holes_from(replies, psn_unwrap(replies->high, opposite->trouble->retries.psn), 0);
 	if (view->answered && view->acknowledged > view->reach && requests->firsts > 1 &&
 	    flow->pairing != PAIRED_BY_GUESS &&
 	    !(opposite && flow->partner->trouble &&
@@ -106,9 +108,11 @@ static u64 sampling_of(const struct sniffer *sniffer)
 	return (quality->missed + quality->checked * 3 / 2) / quality->checked;
 }
 
+/* A reply proves that there was a request. A few requests may only not have had their replies yet. */
 static bool is_one_way(const struct sniffer_quality *quality)
 {
-	return quality->asked != quality->answered && quality->packets >= UNANSWERED_COUNT;
+	return quality->asked != quality->answered &&
+	       (quality->answered || quality->packets >= UNANSWERED_COUNT);
 }
 
 static struct words as_sniffer(const struct sniffer *sniffer)

@@ -37,6 +37,7 @@ struct repeat {
 	bool oldest;		/* no earlier PSN was waiting for an acknowledgement */
 	bool in_run;		/* the request before it was an earlier one, and not new either */
 	bool in_asked_run;	/* and that run began with the remainder of a READ */
+	bool owed;		/* it is a reply, and its READ was seen more often than it was */
 	bool remainder;		/* it asks for the rest of a READ, whose start must have come */
 	bool closes_gap, splits_gap;
 };
@@ -53,6 +54,7 @@ struct repeats {
 	u32 count;
 };
 
+/* The queue. Repeats that still wait in it when it is freed are never judged. */
 void repeats_init(struct flows *flows);
 void repeats_free(struct flows *flows);
 
@@ -79,7 +81,10 @@ void repeats_move(struct analysis *an, struct view *view);
 /* resends.c: takes a request that was sent again, or that fills a hole. */
 void resend_add(struct analysis *an, const struct repeat *repeat);
 
-/* Whether a request is the next that a sender who has gone back will send, however recent it is. */
-bool resend_continues(const struct repeat *repeat);
+/*
+ * Whether a request is the next that a sender who has gone back will send, however
+ * recent it is. With @skipping, some between may have been lost.
+ */
+bool resend_continues(const struct repeat *repeat, bool skipping);
 
 #endif

@@ -4,12 +4,6 @@
 #include "tools/lib/analysis/flows/pairing.h"
 #include "tools/lib/analysis/flows/repeats.h"
 
-static bool is_plain_ack(const struct packet *packet)
-{
-	return operation_of(packet->op) == OP_ACKNOWLEDGE && packet->described &&
-	       !is_refusal(packet->syn);
-}
-
 static bool msn_is_before(u32 msn, u32 other)
 {
 	return psn_unwrap(other, msn) < other;

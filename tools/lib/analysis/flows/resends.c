@@ -57,7 +57,8 @@ static enum cause cause_of(const struct repeat *repeat)
 
 	if (heeds_nak(repeat))
 		return is_rnr(repeat->refusal.syn) ? CAUSE_RNR : CAUSE_NAK;
-	if (!(repeat->packet.traits & IS_READ) && may_be_rnr_wait(repeat->delay))
+	if ((!(repeat->packet.traits & IS_READ) && may_be_rnr_wait(repeat->delay)) ||
+	    (!repeat->oldest && may_be_rnr_wait(repeat->quiet)))
 		return CAUSE_UNKNOWN;
 	/* The timer starts again when it fires. */
 	if (trouble->rewinds[CAUSE_TIMEOUT] &&
@@ -221,12 +222,13 @@ static void note_fill(const struct repeat *repeat, bool begins)
 		trouble->lateness = repeat->delay;
 }
 
-bool resend_continues(const struct repeat *repeat)
+bool resend_continues(const struct repeat *repeat, bool skipping)
 {
 	const struct view_trouble *trouble = repeat->view->trouble;
 
 	return repeat->packet.role == ROLE_REQUEST && trouble->rewind.count &&
-	       repeat->firsts == trouble->rewind_firsts && repeat->psn == trouble->rewind_next &&
+	       repeat->firsts == trouble->rewind_firsts && repeat->psn != trouble->rewind.psn &&
+	       (skipping ? repeat->psn >= trouble->rewind_next : repeat->psn == trouble->rewind_next) &&
 	       time_sub(repeat->packet.at.time, repeat->delay) <= trouble->rewind_start;
 }
 

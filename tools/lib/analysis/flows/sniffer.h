@@ -12,6 +12,9 @@
 /* No copy of a packet comes later than this after it. */
 #define COPY_LAG_MAX	(10 * 1000 * 1000)
 
+/* Most copies come sooner than this, and most round trips between two programs take longer. */
+#define COPY_LAG_SHORT	(16 * 1000)
+
 /* Delays up to COPY_LAG_MAX, in steps of half an octave. */
 #define DELAY_STEPS	48
 
@@ -35,6 +38,7 @@ struct sniffer {
 	u64 firsts;		/* packets seen for the first time */
 	u64 bystanders;		/* those of them whose repeats are not counted below */
 	u64 holes;		/* PSNs that were skipped and have not been seen since */
+	u64 gaps;		/* the times that it skipped any */
 	u32 seconds[DELAY_STEPS];	/* packets seen again with no NAK to ask for it, by delay */
 	u32 thirds;		/* those seen yet again, at the same pace */
 	s64 proven_lag;		/* the longest delay of a packet that can only be a copy; or -1 */

@@ -113,6 +113,8 @@ struct view_trouble {
 	struct refusal refusal;
 	u64 lone_repeat;	/* 1 + the queue's number for a repeat that no other may follow; or 0 */
 	s64 previous_psn;	/* of the last request that was not new */
+	s64 previous_time;	/* of that request */
+	s64 run_delay;		/* of the first in its run of rising PSNs */
 	u32 previous_firsts;	/* the new requests before it; 0 if there was none */
 	u32 waiting;		/* its packets in the queue of repeats */
 	bool asked_run;		/* that request is in a run that began with the remainder of a READ */
