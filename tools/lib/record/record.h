@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Events in user space: their types, storage for one, and decoding into it. */
+/*
+ * Events in user space. A struct ft_event only points to a type, a record and a tail,
+ * which may lie in a file's buffer. A struct ft_record is storage for any one event,
+ * for a reader that has to decode or convert it first.
+ */
 #ifndef FIELDTRACE_RECORD_H
 #define FIELDTRACE_RECORD_H
 
@@ -56,6 +60,7 @@ static inline void ft_record_set(struct ft_record *record, const struct ft_type 
 	record->event = (struct ft_event){ type, &record->packet, record->tail, tail_len };
 }
 
+/* Makes @record a copy of @event, with as much of its tail as a line can show. */
 void ft_record_copy(struct ft_record *record, const struct ft_event *event);
 
 #define FT_RECORDS_PER_PACKET	3

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The stock kernel's events whose print formats trace-cmd cannot parse. */
+/*
+ * The stock kernel's events whose print formats trace-cmd cannot parse: hfi1's
+ * headers, and ib_mad's and ib_umad's MADs. Their fields are read by name from the
+ * file's own format into a record of ours, which then prints as ours do.
+ */
 #ifndef FIELDTRACE_STOCK_H
 #define FIELDTRACE_STOCK_H
 
@@ -15,6 +19,8 @@ struct ft_layout {
 };
 
 extern const struct ft_layout ft_hfi1_layout;
+
+/* The layout for @type, which is one of FT_IB_MAD_EVENTS. */
 struct ft_layout ft_stock_mad_layout(const struct ft_type *type);
 
 /* Each 9B type is followed by the 16B type of the same name. */

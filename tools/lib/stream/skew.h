@@ -29,7 +29,10 @@ struct skew {
 	s64 doubt;		/* the packets' time on the way; -1 if they all went one way */
 };
 
+/* Prepares to keep up to @most packets; 0 for none. */
 void sightings_init(struct sightings *sightings, u32 most);
+
+/* The slow part of sightings_add(), for a packet that its @hash has chosen. */
 void sightings_keep(struct sightings *sightings, const struct item *item, u32 hash);
 void sightings_free(struct sightings *sightings);
 

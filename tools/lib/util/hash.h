@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* From hashes to the numbers of entries that are kept elsewhere, by open addressing. */
+/*
+ * An index from hashes to the numbers of entries that are kept elsewhere, by open
+ * addressing. It knows no keys: the caller probes for a hash, and compares the key of
+ * each entry that comes back. table.h is the usual way to use it.
+ */
 #ifndef FIELDTRACE_UTIL_HASH_H
 #define FIELDTRACE_UTIL_HASH_H
 
@@ -39,7 +43,10 @@ static __always_inline bool same_words(const void *a, const void *b, size_t size
 	return !differ;
 }
 
+/* Doubles the slots, or makes the first ones. Pointers to slots become invalid. */
 void hash_grow(struct hash_index *index);
+
+/* Frees @slot. Later slots may move up into its place. */
 void hash_vacate(struct hash_index *index, struct hash_slot *slot);
 
 /* The next slot that has @hash, or else the free one where it would go. @at starts as @hash. */

@@ -20,6 +20,7 @@ static inline bool heap_before(struct heap_node a, struct heap_node b)
 	return (a.time < b.time) | ((a.time == b.time) & (a.index < b.index));
 }
 
+/* Adds the sequence numbered @index, whose first element has @time. */
 static inline void heap_push(struct heap *heap, s64 time, size_t index)
 {
 	struct heap_node node = { time, index };
@@ -46,6 +47,7 @@ static inline void heap_advance(struct heap *heap, s64 time)
 	nodes[at] = node;
 }
 
+/* Removes the first sequence, which has ended. */
 static inline void heap_pop(struct heap *heap)
 {
 	heap->nodes[0] = heap->nodes[--heap->count];

@@ -12,6 +12,7 @@
 /* Removes @path if the program exits or is killed before the next call. NULL for none. */
 void interrupt_remove(const char *path);
 
+/* Begins or ends the time in which a first Ctrl-C is only noted. */
 void interrupt_defer(bool defer);
 
 /* Readable once a Ctrl-C has been noted. -1 if none was ever deferred. */

@@ -35,6 +35,8 @@ bool output_open(struct output *out, const char *path);
 
 /* Puts the file in place; or, for !@keep, removes it. False, with errno set, only if survive. */
 bool output_close(struct output *out, bool keep);
+
+/* Writes out all that is buffered. */
 void output_flush(struct output *out);
 
 /* Where up to OUTPUT_ROOM_MAX bytes may be written. */
@@ -45,7 +47,10 @@ static inline char *output_room(struct output *out)
 	return out->at;
 }
 
+/* Appends any number of bytes. */
 void output_write(struct output *out, const void *bytes, size_t len);
+
+/* Appends text, which is cut at OUTPUT_ROOM_MAX. */
 void output_printf(struct output *out, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 

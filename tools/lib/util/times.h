@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Times, in nanoseconds, to and from text. */
+/*
+ * A time is a signed count of nanoseconds, since 1970 or since boot. These print
+ * times, read the forms that people type, and add times without overflow.
+ */
 #ifndef FIELDTRACE_TIMES_H
 #define FIELDTRACE_TIMES_H
 

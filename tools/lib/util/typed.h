@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Help with what people type or paste. */
+/*
+ * Help with what people type or paste. Text from a document is first made plain, and a
+ * word that is not known gets the nearest known one as a suggestion.
+ */
 #ifndef FIELDTRACE_TYPED_H
 #define FIELDTRACE_TYPED_H
 
@@ -15,6 +18,7 @@ struct suggestion {
 	unsigned int distance;
 };
 
+/* Keeps @candidate if it is the nearest so far. It must outlast @suggestion. */
 void suggestion_offer(struct suggestion *suggestion, const char *candidate);
 
 /* "@problem 'word'", and what may have been meant. The caller frees it. */

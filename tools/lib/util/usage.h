@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reading a command line, and refusing a wrong one. */
+/*
+ * Reading a command line. A wrong one ends the program with EXIT_USAGE and a message
+ * that names the cause, so callers need no error paths.
+ */
 #ifndef FIELDTRACE_USAGE_H
 #define FIELDTRACE_USAGE_H
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Memory and paths. Errors go through <err.h>: warnx(), errx(EXIT_FAILURE, ...). */
+/*
+ * Memory and paths. Running out of memory ends the program, so callers never test for
+ * NULL. Other errors go through <err.h>: warnx(), errx(EXIT_FAILURE, ...).
+ */
 #ifndef FIELDTRACE_UTIL_H
 #define FIELDTRACE_UTIL_H
 

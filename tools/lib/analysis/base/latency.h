@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Percentiles: exact for up to 512 durations, and within 1.6% for more. */
+/*
+ * A set of durations, for percentiles. It starts zeroed. Up to 512 are kept exactly;
+ * after that they are counted in buckets, and a percentile is within 1.6%.
+ */
 #ifndef FIELDTRACE_ANALYSIS_LATENCY_H
 #define FIELDTRACE_ANALYSIS_LATENCY_H
 
@@ -13,7 +16,10 @@ struct latency {
 	u32 *values;		/* the durations as floats, or a count for each bucket */
 };
 
+/* Adds one duration, which is not negative. */
 void latency_add(struct latency *latency, s64 ns);
+
+/* Frees its memory, and leaves it empty. */
 void latency_clear(struct latency *latency);
 
 /* One with the same durations and memory of its own. */

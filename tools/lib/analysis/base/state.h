@@ -192,6 +192,7 @@ struct words as_point(const struct point *point);
 /* The device of an event whose tail is its name, into zeroed bytes. */
 void copy_device(char *dev, size_t size, const struct ft_event *event);
 
+/* The tables behind those points and names. */
 void names_init(struct analysis *an);
 void names_free(struct analysis *an);
 

@@ -49,13 +49,17 @@ struct track {
 
 struct tracks;
 
+/* An empty set of tracks. */
 struct tracks *tracks_new(void);
 void tracks_free(struct tracks *tracks);
 
 /* The number of a track, counting from 0. One that is new is added. */
 u32 tracks_number(struct tracks *tracks, const struct track_key *key);
+
+/* The same for the track that @item belongs on. */
 u32 tracks_place(struct tracks *tracks, const struct item *item);
 
+/* How many there are so far. */
 u32 tracks_count(const struct tracks *tracks);
 
 /* It lasts as long as @tracks. */

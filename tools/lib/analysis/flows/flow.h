@@ -201,6 +201,7 @@ static inline s64 view_last_time(const struct view *view)
 
 /* store.c */
 
+/* All flows and their index. Freeing it frees what each flow holds. */
 void flow_store_init(struct flows *flows);
 void flow_store_free(struct flows *flows);
 
@@ -236,6 +237,7 @@ static inline struct view *view_opposite(const struct flow *flow, const struct v
 
 /* declared.c */
 
+/* The table of connections that the CM or the verbs events have declared. */
 void declared_init(struct flows *flows);
 
 /* Gives a new flow what has been declared of its connection, its partner included. */
@@ -245,7 +247,6 @@ void declared_apply(struct analysis *an, struct flow *flow);
 void declared_forget(struct flows *flows, s64 time);
 
 /* requests.c, replies.c and datagrams.c: each takes a packet of that role. */
-
 void request_add(struct analysis *an, struct flow *flow, struct view *view,
 		 const struct packet *packet);
 void reply_add(struct analysis *an, struct flow *flow, struct view *view,

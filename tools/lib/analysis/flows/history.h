@@ -77,6 +77,7 @@ static __always_inline struct sighting *history_append(struct history *history,
 struct sighting *history_insert(struct history *history, const struct packet *packet, s64 psn,
 				size_t *budget);
 
+/* Gives its memory back to @budget. */
 void history_free(struct history *history, size_t *budget);
 
 #endif

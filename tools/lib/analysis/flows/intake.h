@@ -5,6 +5,7 @@
 
 #include "tools/lib/analysis/flows/flow.h"
 
+/* The queue of packets, and the table of sniffers. */
 void intake_init(struct flows *flows);
 void intake_free(struct flows *flows);
 
@@ -16,6 +17,7 @@ struct sniffer *sniffer_at(struct analysis *an, struct point point);
 
 /* parts.c */
 
+/* What is known of each file, and the packets that are held. */
 void parts_init(struct flows *flows);
 void parts_free(struct flows *flows);
 

@@ -28,6 +28,7 @@ static inline bool pairing_fits(const struct view *requests, const struct packet
 	       psn >= requests->sides[ROLE_REQUEST].low - WINDOW;
 }
 
+/* The lists in which replies look for their requests. */
 void pairing_init(struct flows *flows);
 void pairing_free(struct flows *flows);
 

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Matching MADs to the request that began their exchange, however many points saw them. */
+/*
+ * An exchange is a request, its resends and its replies, however many points saw them.
+ * A MAD is matched to one by its TID and class, and then by as much of its addresses
+ * as both know.
+ */
 #ifndef FIELDTRACE_ANALYSIS_EXCHANGE_H
 #define FIELDTRACE_ANALYSIS_EXCHANGE_H
 
@@ -46,15 +50,20 @@ static inline bool same_capture(const struct analysis *an, const struct source *
 	return capture_of(an, source) == capture_of(an, an->now.source);
 }
 
+/* Makes an empty table of exchanges. table_free() frees it, and not them. */
 void exchanges_init(struct table *exchanges);
+
+/* Fills in @mad from a MAD's header event or its detail event. */
 void mad_read(struct analysis *an, const struct item *item, struct mad *mad);
 
 /* The newest that @mad can belong to, or NULL. @forward: it goes from requester to target. */
 struct exchange *exchange_find(struct table *exchanges, const struct mad *mad, bool forward);
 
-/* @x is zeroed. */
+/* Begins the zeroed @x with @mad, and lists it. */
 void exchange_open(struct analysis *an, struct table *exchanges, struct exchange *x,
 		   const struct mad *mad, bool forward);
+
+/* Takes @x off the list, so that no later MAD belongs to it. */
 void exchange_close(struct table *exchanges, struct exchange *x);
 
 /* Takes from @mad what @x did not know of its parties. */
@@ -62,6 +71,8 @@ void exchange_learn(struct exchange *x, const struct mad *mad, bool forward);
 
 /* Whether a request is one more than @x has counted, and not a second sighting. */
 bool exchange_is_resend(const struct exchange *x, const struct mad *mad);
+
+/* Notes that @mad's point has seen the request once more. */
 void exchange_count_send(struct analysis *an, struct exchange *x, const struct mad *mad);
 
 /*

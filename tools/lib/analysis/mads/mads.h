@@ -46,6 +46,7 @@ static inline bool wants_reply(u8 method)
 	return method != FT_METHOD_SEND;
 }
 
+/* The rows add up transactions by their parties, attribute and method. */
 void mad_rows_init(struct analysis *an);
 
 /* Counts a transaction for good. */

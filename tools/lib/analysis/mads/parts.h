@@ -37,6 +37,7 @@ struct parties {
 	char comm[16];		/* or empty */
 };
 
+/* The requester, after the name of its process if that is known. */
 struct words as_requester(const struct parties *parties);
 
 /* Fills in that @finding is about @parties, @count times up to the time @last. */
@@ -48,8 +49,13 @@ bool disconnects_find(const struct analysis *an, const u32 ids[2], struct partie
 /* Which port's counters the data of a Set clears. */
 enum { RESETS_UNKNOWN_PORT = -1, RESETS_NOTHING = -2 };
 
+/* The port that the detail event of a Set names, or one of the values above. */
 int counters_port_to_reset(const struct item *item);
+
+/* Takes the detail event of a reply from @target: its counters, or its capabilities. */
 void counters_read(struct analysis *an, const char *target, const struct item *item);
+
+/* Notes that a Set has cleared the counters of the attribute @attr on @port. */
 void counters_reset(struct analysis *an, const struct parties *parties, u16 attr, int port,
 		    const struct moment *at);
 
@@ -60,9 +66,14 @@ struct sample_start {
 	bool overwrote;
 };
 
+/* Takes the Set, and keeps in @start what is needed to undo it. */
 void samples_start(struct analysis *an, const struct parties *parties, const struct item *item,
 		   struct sample_start *start);
+
+/* Undoes that, since the agent has refused the Set. */
 void samples_refuse(const struct sample_start *start);
+
+/* Takes a PortSamplesControl or a PortSamplesResult that @target has answered with. */
 void samples_read(struct analysis *an, const char *target, const struct item *item);
 
 #endif

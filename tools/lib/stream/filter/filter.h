@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* ftrace's filter language, on the keys that lines show. */
+/*
+ * ftrace's filter language, on the keys that lines show. A filter is compiled once,
+ * against every key that the files can hold, so one that could never match is refused
+ * before any event is read.
+ */
 #ifndef FIELDTRACE_FILTER_H
 #define FIELDTRACE_FILTER_H
 

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reading one field of any item, by its name. */
+/*
+ * Reading one field of any item, by its name. A key is opened once, and finds every
+ * event that has a field of that name. Reading it is then a look-up by the item's
+ * type.
+ */
 #ifndef FIELDTRACE_KEY_H
 #define FIELDTRACE_KEY_H
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The inside of a key, which comparisons share. */
+/*
+ * The inside of a key, which comparisons share. A key stands for a list of sites in
+ * our own tables, a field of foreign events, a common key or a verdict.
+ */
 #ifndef FIELDTRACE_LOOKUP_H
 #define FIELDTRACE_LOOKUP_H
 

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A file's or a pipe's bytes, with any gzip or zstd around them taken off. */
+/*
+ * A file's or a pipe's bytes, with any gzip or zstd around them taken off. A reader
+ * peeks at as many bytes as it needs, which are then in one piece, and skips those
+ * that it has used.
+ */
 #ifndef FIELDTRACE_INPUT_H
 #define FIELDTRACE_INPUT_H
 
@@ -38,6 +42,7 @@ struct input {
 bool input_open(struct input *input, struct source *source, unsigned int files);
 void input_close(struct input *input);
 
+/* The slow part of input_peek(). */
 const u8 *input_fill(struct input *input, size_t len);
 
 /* The next @len bytes, until the next peek. NULL, with no error set, if the file ends first. */

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Loads in the byte order of a file. */
+/*
+ * Loads in the byte order of a file: big-endian if @big, and else little-endian. @p
+ * need not be aligned.
+ */
 #ifndef FIELDTRACE_ORDER_H
 #define FIELDTRACE_ORDER_H
 

@@ -29,6 +29,7 @@ struct field_walk {
 	unsigned int group_at, field_at;
 };
 
+/* Sets group and field to the next. False after the last. */
 bool field_walk_next(struct field_walk *walk);
 
 /* The keys that are not among an event's fields, in the order of JSON and CSV. */

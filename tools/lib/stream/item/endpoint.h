@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Where a packet or MAD came from or went to. */
+/*
+ * Where a packet or MAD came from or went to. An IP address, a GID and a LID all
+ * become one type, so that the rest of the library need not know the link.
+ */
 #ifndef FIELDTRACE_ENDPOINT_H
 #define FIELDTRACE_ENDPOINT_H
 

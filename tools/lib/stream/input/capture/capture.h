@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What pcap, pcapng and ERF share: from a frame on some link to its items. */
+/*
+ * What pcap, pcapng and ERF share. Each format's reader finds the next frame, and
+ * passes it here. Its wrappings are taken off, and it becomes items: a packet, the MAD
+ * in it, or a pause.
+ */
 #ifndef FIELDTRACE_CAPTURE_H
 #define FIELDTRACE_CAPTURE_H
 
@@ -33,11 +37,20 @@ struct capture {
 	struct ft_record records[FT_RECORDS_PER_PACKET];
 };
 
+/* Makes a zeroed @capture the reader of @input. Its format gives it @read. */
 void capture_init(struct capture *capture, struct input *input,
 		  bool (*read)(struct capture *capture));
+
+/* Makes the items of @frame the next to be read, or counts it as other traffic. */
 void capture_frame(struct capture *capture, struct frame *frame);
+
+/*
+ * Notes that the file owns up to @count lost frames, within the last @span; -1 if that
+ * is not known.
+ */
 void capture_dropped(struct capture *capture, u32 interface, u64 count, s64 span);
 
+/* A reader's close(). It frees the allocation that begins with @reader. */
 void capture_close(struct reader *reader);
 
 /* For when a peek fails. Returns false, with no error if the file ended between frames. */

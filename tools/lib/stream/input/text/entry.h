@@ -37,6 +37,7 @@ enum entry {
 	ENTRY_BROKEN,		/* one of ours, cut short or damaged */
 };
 
+/* Prepares to take entries from @lines, which must outlast it. */
 void entries_init(struct entries *entries, struct lines *lines);
 void entries_free(struct entries *entries);
 

@@ -32,6 +32,7 @@ struct event_reader {
 	struct draft draft;
 };
 
+/* Prepares @reader. It learns each name as it meets it. */
 void event_reader_init(struct event_reader *reader);
 void event_reader_free(struct event_reader *reader);
 

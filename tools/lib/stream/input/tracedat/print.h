@@ -32,6 +32,7 @@ struct printer {
 /* A foreign_type's text(). */
 const char *format_print(const struct item *item, size_t *len);
 
+/* Frees what @texts holds, and not @texts itself. */
 void page_texts_free(struct page_texts *texts);
 
 #endif

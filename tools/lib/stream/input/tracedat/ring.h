@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The records in one CPU's pages, as kernel/trace/ring_buffer.c lays them out. */
+/*
+ * The records in one CPU's pages, as kernel/trace/ring_buffer.c lays them out. A ring
+ * reads a batch of pages at a time, from a file or a live instance, and steps through
+ * their records while it adds up the time.
+ */
 #ifndef FIELDTRACE_TRACEDAT_RING_H
 #define FIELDTRACE_TRACEDAT_RING_H
 
@@ -39,6 +43,8 @@ bool ring_next(struct rings *rings, struct ring *ring);
 
 /* The same, but false at the end of the page. It reads nothing, so a copy can look ahead. */
 bool ring_next_in_page(struct rings *rings, struct ring *ring);
+
+/* Sets the source's error to @what, and marks a loss in @ring. */
 void ring_damaged(struct rings *rings, struct ring *ring, const char *what);
 
 #endif
