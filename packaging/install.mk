@@ -37,7 +37,7 @@ install: install-tools install-headers install-module
 install-tools: tools install-poll-library
 	install -D -t "$(DESTDIR)$(BINDIR)" $$(ls $(PROGRAMS:%=$(O)/%) 2>/dev/null)
 	install -D -m 644 -t "$(DESTDIR)$(PLUGINDIR)" $(O)/plugin_fieldtrace.so
-	install -D -m 644 -t "$(DESTDIR)$(HOOKSDIR)" $(O)/fieldtrace-hooks.so
+	install -D -m 644 -t "$(DESTDIR)$(HOOKSDIR)" $(O)/fieldtrace-hooks.so.0
 	install -D -m 644 -t "$(DESTDIR)$(MANDIR)" tools/*/*.1
 	install -D -m 644 tools/fieldtrace/fieldtrace.bash "$(DESTDIR)$(COMPLETIONDIR)/fieldtrace"
 	install -D -m 644 -t "$(DESTDIR)$(DATADIR)" packaging/alerts.yml
@@ -88,7 +88,7 @@ uninstall:
 	rm -rf "$(DESTDIR)$(DKMS_SOURCE)"
 	rm -f $(PROGRAMS:%="$(DESTDIR)$(BINDIR)/%") $(PROGRAMS:%="$(DESTDIR)$(MANDIR)/%.1") \
 		$(HEADERS:%="$(DESTDIR)$(HEADERDIR)/%") "$(DESTDIR)$(COMPLETIONDIR)/fieldtrace" \
-		"$(DESTDIR)$(PLUGINDIR)/plugin_fieldtrace.so" "$(DESTDIR)$(HOOKSDIR)/fieldtrace-hooks.so" \
+		"$(DESTDIR)$(PLUGINDIR)/plugin_fieldtrace.so" "$(DESTDIR)$(HOOKSDIR)/fieldtrace-hooks.so.0" \
 		$(POLL_HEADERS:%="$(DESTDIR)$(HEADERDIR)/%") "$(DESTDIR)$(LIBDIR)/$(POLL_LIBRARY)".* \
 		"$(DESTDIR)$(LIBDIR)/pkgconfig/fieldtrace-poll.pc" \
 		"$(DESTDIR)$(DATADIR)/alerts.yml" "$(DESTDIR)$(UNITDIR)/$(UNIT)"

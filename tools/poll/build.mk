@@ -10,7 +10,7 @@ ifneq ($(shell $(PKG_CONFIG) --exists libibverbs && echo y),)
 HOOKS_SOURCES += $(wildcard tools/poll/verbs/*.c)
 endif
 
-TOOLS += $(O)/$(POLL_SONAME) $(O)/libfieldtrace-poll.a $(O)/fieldtrace-hooks.so
+TOOLS += $(O)/$(POLL_SONAME) $(O)/libfieldtrace-poll.a $(O)/fieldtrace-hooks.so.0
 
 $(call objects,$(HOOKS_SOURCES)): FT_CFLAGS += -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -fPIC -fvisibility=hidden
 
@@ -22,6 +22,7 @@ $(O)/$(POLL_SONAME): $(call objects,$(POLL_SOURCES))
 $(O)/libfieldtrace-poll.a: $(call objects,$(POLL_SOURCES))
 	$(ARCHIVE)
 
-$(O)/fieldtrace-hooks.so: private LDLIBS += -shared -pthread -ldl
-$(O)/fieldtrace-hooks.so: $(call objects,$(HOOKS_SOURCES))
+# Its name must not end in .so, or TRACEEVENT_PLUGIN_DIR=build would load it as a plugin.
+$(O)/fieldtrace-hooks.so.0: private LDLIBS += -shared -pthread -ldl
+$(O)/fieldtrace-hooks.so.0: $(call objects,$(HOOKS_SOURCES))
 	$(LINK)

@@ -2,7 +2,7 @@
 #include "tools/fieldtrace/polls/preload.h"
 #include "tools/lib/util/util.h"
 
-#define HOOKS	"fieldtrace-hooks.so"
+#define HOOKS	"fieldtrace-hooks.so.0"
 
 /* From the command's own folder: in the build, and as installed under any prefix. */
 static const char *const places[] = { HOOKS, "../lib/fieldtrace/" HOOKS };
