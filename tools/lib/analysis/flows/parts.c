@@ -94,6 +94,14 @@ static const struct view *view_before(struct analysis *an, const struct held *he
 	return NULL;
 }
 
+/* A host counts its packets in their IP IDs, if it sets them at all. */
+static bool was_sent_after(const struct sequence *sequence, const struct packet *packet)
+{
+	u16 step = packet->ip_id - history_newest(&sequence->history)->ip_id;
+
+	return step && step <= COMPARED;
+}
+
 static void weigh(const struct view *view, const struct packet *packet, struct evidence *evidence)
 {
 	const struct sequence *sequence = &view->sides[packet->role == ROLE_REPLY];
@@ -104,7 +112,8 @@ static void weigh(const struct view *view, const struct packet *packet, struct e
 	if (!sequence->firsts || packet->role == ROLE_NOTICE)
 		return;
 	evidence->lossy |= view->sniffer->holes > view->sniffer->firsts / 4 + 8;
-	evidence->scant |= packet->role == ROLE_REQUEST && view->sniffer->firsts < 8 && !view->ids_vary;
+	evidence->scant |= packet->role == ROLE_REQUEST && view->sniffer->firsts < 8 && !view->ids_vary &&
+			   !packet->ip_id;
 	if (packet->role == ROLE_REQUEST && !evidence->started) {
 		evidence->started = true;
 		evidence->skips = psn > view->reach + 1 + SKIPPED_AT_CUT;
@@ -123,6 +132,8 @@ static void weigh(const struct view *view, const struct packet *packet, struct e
 	} else if (same && same->op == packet->op && view->ids_vary) {
 		proof = same->ip_id == packet->ip_id;
 		settled = proof;
+	} else if (packet->role == ROLE_REQUEST && was_sent_after(sequence, packet)) {
+		settled = false;
 	} else if (packet->role == ROLE_REQUEST || packet->traits & IS_READ_REPLY) {
 		settled = !same || time_sub(same->last, same->first) < TIMER_MIN ||
 			  (view->answered && history_newest(&sequence->history)->first > same->last);
