@@ -35,8 +35,25 @@ static void note_missing(struct missing *missing, const struct moment *at)
 		missing->first = *at;
 }
 
+/* Whether @far was still being captured when the requests of @rewind would have got there. */
+static bool outlasts(struct analysis *an, const struct view *far, const struct rewind *rewind)
+{
+	const struct sequence *seen = &far->sides[ROLE_REQUEST];
+	unsigned int index = history_seek(&seen->history, rewind->psn);
+	const struct sighting *arrival = index < seen->history.count ? history_at(&seen->history, index) : NULL;
+
+	if (seen->high > rewind->last_psn)
+		return true;
+	if (!arrival || !index)
+		return false;
+	/* Either what it saw came so late that it is the resend, or it would have seen that too. */
+	return time_sub(arrival->last, history_at(&seen->history, index - 1)->first) >= rewind->wait / 2 ||
+	       age_of(an, far->sniffer->key.source, arrival->first) > rewind->wait;
+}
+
 /* ways[0] is for requests and ways[1] for replies. */
-static void compare_rewinds(const struct view *near, const struct view *far, struct missing ways[2])
+static void compare_rewinds(struct analysis *an, const struct view *near, const struct view *far,
+			    struct missing ways[2])
 {
 	const struct sequence *seen = &far->sides[ROLE_REQUEST];
 	u32 near_from = 0, far_from = 0;
@@ -49,7 +66,7 @@ static void compare_rewinds(const struct view *near, const struct view *far, str
 		/* The far trace must have been running before and after. */
 		if (rewind->psn <= done || !rewind->first_seen || rewind->psn <= seen->low ||
 		    !is_acknowledged(far, rewind->psn) || !is_acknowledged(near, rewind->psn) ||
-		    rewind->cause == CAUSE_RNR)
+		    rewind->cause == CAUSE_RNR || !outlasts(an, far, rewind))
 			continue;
 		done = rewind->psn;
 		if (repeats_at(near, rewind->psn, &near_from, &ignored) >
@@ -104,7 +121,7 @@ void judge_between_views(struct judge *judge, const struct flow *flow)
 			far = view;
 	if (!far || near->sniffer->quality.reordered || far->sniffer->quality.reordered)
 		return;
-	compare_rewinds(near, far, ways);
+	compare_rewinds(judge->an, near, far, ways);
 	if (ways[0].confirmed && !(cover_the_same(near, far) && near->packets <= far->packets))
 		report(judge, flow, near, far, &ways[0], cover_the_same(near, far));
 	/* A missed ACK does not show, so what the sender's sniffer lacks must add up as well. */

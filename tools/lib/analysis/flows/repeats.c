@@ -167,7 +167,8 @@ void repeat_compare(struct repeat *repeat, struct sighting *sighting)
 	repeat->owed = packet->traits & IS_READ_REPLY && times_asked_for(repeat) > sighting->times;
 	if (ids_vary ? has_new_id(repeat, sighting) : repeat->delay >= COPY_LAG_MAX)
 		repeat->kind = REPEAT_SENT_AGAIN;
-	else if (ids_vary || is_outdated_ack(repeat) || (repeat->delay < ROUND_TRIP_SHORT && !may_be_quick(repeat)))
+	else if (ids_vary || is_outdated_ack(repeat) ||
+		 (repeat->delay < ROUND_TRIP_SHORT && !may_be_quick(repeat)))
 		prove_copy(repeat);
 	testify(repeat, sighting);
 	sighting->times += sighting->times != 255;
@@ -256,6 +257,8 @@ static bool is_duplicate(const struct repeat *repeat)
 		return false;
 	if (repeat->owed && flow_count(repeat->flow->partner, RESENT))
 		return false;
+	if (packet->traits & IS_READ_REPLY && !repeat->flow->contested && repeat->delay <= COPY_LAG_SHORT)
+		return true;
 	return is_within_round_trip(repeat);
 }
 
@@ -322,6 +325,9 @@ static bool may_be_lone(const struct repeat *repeat)
 	/* Where packets overtake each other, the rest of its rewind need not be next to it. */
 	if (repeat->delay > COPY_LAG_SHORT && view->trouble->previous_firsts &&
 	    time_sub(repeat->packet.at.time, view->trouble->previous_time) < COPY_LAG_SHORT)
+		return false;
+	/* A sniffer's first packets have had no chance to show that it misses any. */
+	if (repeat->delay > COPY_LAG_SHORT && view->sniffer->firsts < ROUND_TRIP_SAMPLES && repeat->packet.at.source->capture)
 		return false;
 	return repeat->kind == REPEAT_DOUBTFUL && repeat->packet.role == ROLE_REQUEST &&
 	       repeat->delay < TIMER_MIN && !(repeat->packet.traits & (IS_READ | IS_ATOMIC)) &&
