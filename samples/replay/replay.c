@@ -18,7 +18,7 @@
 
 /* hex2bin() left kernel.h in 6.4. sparse has no __has_include(). */
 #ifdef __has_include
-#if __has_include(<linux/hex.h>)
+#if __has_include("linux/hex.h")
 #include <linux/hex.h>
 #endif
 #endif

@@ -5,15 +5,13 @@
 #define CREATE_TRACE_POINTS
 #include "namesakes_events.h"
 
-long rxe_rcv(long number);
-long i915_perf_read(long number);
-
-noinline long rxe_rcv(long number)
+/* Being used keeps each under its own name, where the optimiser would make a clone. */
+static __used noinline long rxe_rcv(long number)
 {
 	return number + jiffies;
 }
 
-noinline long i915_perf_read(long number)
+static __used noinline long i915_perf_read(long number)
 {
 	return number - jiffies;
 }

@@ -286,7 +286,7 @@ static void judge_unanswered(struct judge *judge, const struct flow *flow)
 
 void judge_coverage(struct judge *judge, const struct flow *flow)
 {
-	const struct view *view = &flow->view;
+	const struct view *view;
 	struct verdict verdict;
 
 	if (flow_count(flow, UNFOLLOWED))

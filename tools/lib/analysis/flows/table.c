@@ -28,13 +28,14 @@ static void put_count(struct sheet *sheet, const char *key, const char *heading,
 static void put_naks(struct sheet *sheet, const struct flow *flow)
 {
 	const struct flow *partner = flow->partner;
+	bool troubled = partner && partner->trouble;
 	const struct view *view;
 	/* A guess is borne out if the sender went back for the NAKs that it was given. */
-	bool known = flow->pairing != PAIRED_BY_GUESS || !partner->trouble || !partner->trouble->nak_unheeded ||
+	bool known = flow->pairing != PAIRED_BY_GUESS || !troubled || !partner->trouble->nak_unheeded ||
 		     flow_count(partner, FATAL_NAKS);
 
 	/* But not where the sniffer may have missed the packets that would refute it. */
-	if (flow->crowded && !is_declared(flow) && partner && partner->trouble)
+	if (flow->crowded && !is_declared(flow) && troubled)
 		for_each_view(view, flow)
 			known &= view->sniffer->quality.whole && !view->sniffer->quality.reordered &&
 				 !view->sniffer->quality.duplicates;
