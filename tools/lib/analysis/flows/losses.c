@@ -28,11 +28,13 @@ static struct words as_stalls(const struct view_trouble *trouble)
 
 /*
  * Under a guess, the replies that seemed to answer a READ may have been another QP's. And where
- * packets are out of order, a READ that follows a NAK may seem to come first.
+ * packets are out of order, a READ that follows a NAK, seen or missed, may seem to come first.
  */
-static u32 sure_read_retries(const struct flow *flow, const struct view_trouble *trouble)
+static u32 sure_read_retries(const struct flow *flow, const struct view *view)
 {
-	bool doubtful = flow->contested || (trouble->reordered && trouble->refusal.serial);
+	const struct view_trouble *trouble = view->trouble;
+	bool doubtful = flow->contested ||
+			(trouble->reordered && (trouble->refusal.serial || view->sniffer->quality.missed));
 
 	return doubtful ? trouble->read_remainders : trouble->read_retries;
 }
@@ -42,7 +44,7 @@ static void judge_read_retries(struct judge *judge, const struct flow *flow, con
 	const struct view_trouble *trouble = view->trouble;
 	const struct view *replies = view_opposite(flow, view);
 	struct verdict verdict = { SEVERITY_WARNING, "replies-lost", flow, trouble->first_read_retry,
-				   sure_read_retries(flow, trouble), "repeated READ", .paired = true };
+				   sure_read_retries(flow, view), "repeated READ", .paired = true };
 	struct words lost = words("READ replies");
 	bool seen_lost = replies && replies->trouble && replies->trouble->replies_recovered;
 
@@ -66,7 +68,7 @@ void judge_resends(struct judge *judge, const struct flow *flow, bool stuck)
 	struct verdict verdict = { SEVERITY_WARNING, "retransmission", flow, flow->trouble->first[RESENT],
 				   stuck ? trouble->retries.resent_before : flow_count(flow, RESENT),
 				   .noun = resent_noun };
-	u32 read_retries = stuck ? 0 : sure_read_retries(flow, trouble);
+	u32 read_retries = stuck ? 0 : sure_read_retries(flow, view);
 	struct words why = {};
 
 	if (read_retries)

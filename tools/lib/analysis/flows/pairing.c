@@ -12,6 +12,8 @@
 #define CANDIDATES_EACH	32
 #define RECENT_NAKS	256
 #define CROWD_PSNS	512
+/* So many of a flow's first PSNs may just have been lost. */
+#define CROWD_SKIPPED	8
 
 /* The flows between two hosts whose latest request is in one block. */
 struct bucket {
@@ -85,26 +87,38 @@ static void list(struct pairing_index *index, struct flow *flow)
 	flow->listed = true;
 }
 
-/* Random first PSNs are seldom this close, so the latest few flows of each list are enough to look at. */
-static void note_crowd(struct pairing_index *index, struct flow *flow, s64 psn)
+/* @flow is first seen at @psn. If it has been running unseen, the replies that @other took may be its own. */
+static void join_crowd(struct analysis *an, struct flow *flow, struct flow *other, s64 psn)
 {
+	s64 ahead = psn - psn_unwrap(psn, other->view.sides[ROLE_REQUEST].low);
+
+	if (llabs(ahead) > CROWD_PSNS)
+		return;
+	other->crowded = true;
+	flow->crowded = true;
+	if (ahead > CROWD_SKIPPED && other->pairing == PAIRED_BY_PSN) {
+		flow->contested = true;
+		pairing_join(an, other, other->partner, PAIRED_BY_GUESS);
+	}
+}
+
+/* Random first PSNs are seldom this close, so the latest few flows of each list are enough to look at. */
+static void note_crowd(struct analysis *an, struct flow *flow, s64 psn)
+{
+	struct pairing_index *index = an->flows->pairing;
 	struct flow_key key = bucket_key(flow);
 
 	for (int step = -1; step <= 1; step++) {
-		const struct bucket *bucket;
-
 		key.qpn = (flow->block + step) & (BLOCKS - 1);
-		bucket = table_find(&index->buckets, &key);
-		for (int i = 0; bucket && i < 2; i++) {
-			struct flow *other = bucket->rings[i];
+		for (int i = 0; i < 2; i++) {
+			/* Pairing may move the buckets. */
+			const struct bucket *bucket = table_find(&index->buckets, &key);
+			struct flow *other = bucket ? bucket->rings[i] : NULL;
 
 			if (other && other->before != flow)
 				other = other->before;
-			if (other && other != flow &&
-			    llabs(psn_unwrap(psn, other->view.sides[ROLE_REQUEST].low) - psn) <= CROWD_PSNS) {
-				other->crowded = true;
-				flow->crowded = true;
-			}
+			if (other && other != flow)
+				join_crowd(an, flow, other, psn);
 		}
 	}
 }
@@ -121,7 +135,7 @@ void pairing_list(struct analysis *an, struct flow *flow, const struct view *vie
 	flow->block = pairing_block(sequence->high);
 	list(index, flow);
 	if (sequence->firsts == 1)
-		note_crowd(index, flow, sequence->low);
+		note_crowd(an, flow, sequence->low);
 	if (!flow->partner && depth > index->depth && depth <= BLOCKS / 16)
 		index->depth = depth;
 }

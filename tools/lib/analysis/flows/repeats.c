@@ -360,7 +360,8 @@ void repeats_add(struct analysis *an, const struct repeat *repeat)
 		trouble->previous_time = repeat->packet.at.time;
 		if (!repeat->in_run)
 			trouble->run_delay = repeat->delay;
-		trouble->asked_run = repeat->in_asked_run || (repeat->remainder && !repeat->earlier.source);
+		trouble->asked_run = repeat->in_asked_run || (repeat->remainder && !repeat->earlier.source) ||
+				     (repeat->kind == REPEAT_FILLS_HOLE && repeat->delay > COPY_LAG_SHORT);
 		trouble->lone_repeat = 0;
 	}
 	if (repeat->kind != REPEAT_DOUBTFUL && !is_waiting(repeat->flow) && !trouble->restarting) {

@@ -36,7 +36,7 @@ struct repeat {
 	bool acknowledged;	/* its PSN had been */
 	bool oldest;		/* no earlier PSN was waiting for an acknowledgement */
 	bool in_run;		/* the request before it was an earlier one, and not new either */
-	bool in_asked_run;	/* and that run began with the remainder of a READ */
+	bool in_asked_run;	/* and that run began with the rest of a READ, or by filling an old hole */
 	bool owed;		/* it is a reply, and its READ was seen more often than it was */
 	bool remainder;		/* it asks for the rest of a READ, whose start must have come */
 	bool closes_gap, splits_gap;

@@ -117,7 +117,7 @@ struct view_trouble {
 	s64 run_delay;		/* of the first in its run of rising PSNs */
 	u32 previous_firsts;	/* the new requests before it; 0 if there was none */
 	u32 waiting;		/* its packets in the queue of repeats */
-	bool asked_run;		/* that request is in a run that began with the remainder of a READ */
+	bool asked_run;		/* that request is in a run that a sender began by going back */
 	bool restarting;	/* the sender went back to its first PSN, long acknowledged */
 
 	/* Its replies, as they arrive. */
