@@ -1,10 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tools/lib/analysis/judge.h"
+#include "tools/lib/util/table.h"
 #include "tools/lib/util/util.h"
 
 /* Those that may be given only after later items have been added. */
 #define LATE_VERDICTS	\
 	(VERDICT_RESENT | VERDICT_DUPLICATE | VERDICT_COPY | VERDICT_LOST | VERDICT_ROUND_TRIP)
+
+#define PAGE_ITEMS	64
+
+/* The late verdicts of PAGE_ITEMS items in a row. Behind a mirror, every other item has one. */
+struct page {
+	u64 key;
+	u8 verdicts[PAGE_ITEMS];
+};
 
 struct stream_judge {
 	struct judge judge;
@@ -12,7 +21,9 @@ struct stream_judge {
 	u8 wanted;
 	struct item item;	/* the latest, with its verdicts */
 	u64 number;		/* of the item that is being added */
-	struct event_mark *late;	/* from reading ahead, in the order of their items */
+	/* From reading ahead. Marks that have a time are kept whole, in the order of their items. */
+	struct table pages;
+	struct event_mark *timed;
 	size_t count, next;
 };
 
@@ -52,11 +63,17 @@ static void take_late_mark(void *context, const struct event_mark *mark)
 {
 	struct stream_judge *own = context;
 	s64 took = 0;
+	u8 verdict = verdict_of_mark(mark, &took) & own->wanted;
+	u64 key = mark->item / PAGE_ITEMS;
 
-	if (mark->item == own->number || !(verdict_of_mark(mark, &took) & own->wanted))
+	if (mark->item == own->number || !verdict)
 		return;
-	own->late = xgrow(own->late, own->count, sizeof(*own->late));
-	own->late[own->count++] = *mark;
+	if (took) {
+		own->timed = xgrow(own->timed, own->count, sizeof(*own->timed));
+		own->timed[own->count++] = *mark;
+		return;
+	}
+	((struct page *)table_get(&own->pages, &key, NULL))->verdicts[mark->item % PAGE_ITEMS] |= verdict;
 }
 
 static void add(struct stream_judge *own, const struct item *item)
@@ -69,10 +86,14 @@ static void add(struct stream_judge *own, const struct item *item)
 static const struct item *judge_item(struct judge *judge, const struct item *item)
 {
 	struct stream_judge *own = container_of(judge, struct stream_judge, judge);
+	u64 key = own->number / PAGE_ITEMS;
+	const struct page *page = table_find(&own->pages, &key);
 
 	own->item = *item;
-	for (; own->next < own->count && own->late[own->next].item == own->number; own->next++)
-		take_mark(own, &own->late[own->next]);
+	if (page)
+		own->item.verdicts |= page->verdicts[own->number % PAGE_ITEMS];
+	for (; own->next < own->count && own->timed[own->next].item == own->number; own->next++)
+		take_mark(own, &own->timed[own->next]);
 	add(own, item);
 	return &own->item;
 }
@@ -82,7 +103,8 @@ static void release(struct judge *judge)
 	struct stream_judge *own = container_of(judge, struct stream_judge, judge);
 
 	analysis_free(own->an);
-	free(own->late);
+	table_free(&own->pages);
+	free(own->timed);
 	free(own);
 }
 
@@ -112,7 +134,7 @@ static void read_ahead(struct stream_judge *own, const struct selection *selecti
 	stream_close(stream);
 	own->number = 0;
 	if (own->count)
-		qsort(own->late, own->count, sizeof(*own->late), compare_marks_by_item);
+		qsort(own->timed, own->count, sizeof(*own->timed), compare_marks_by_item);
 }
 
 struct stream *stream_open_with_verdicts(const struct selection *selection, u8 verdicts)
@@ -129,6 +151,7 @@ struct stream *stream_open_with_verdicts(const struct selection *selection, u8 v
 	own = xcalloc(1, sizeof(*own));
 	own->judge = (struct judge){ judge_item, release };
 	own->wanted = verdicts;
+	own->pages = TABLE_OF(struct page);
 	/* The first packets of a second file wait to see whether it carries on from the first. */
 	if (twice && (verdicts & LATE_VERDICTS || selection->count > 1))
 		read_ahead(own, selection);

@@ -27,6 +27,11 @@ static s64 from_bits(u32 bits)
 	return value < 0x1p62f ? (s64)value : __LONG_LONG_MAX__;
 }
 
+static u32 *values_of(const struct latency *latency)
+{
+	return latency->count <= LATENCY_FEW ? (u32 *)latency->few : latency->values;
+}
+
 static void count_in_bucket(u32 *buckets, u32 bits)
 {
 	u32 bucket = bits < BITS_OF_ONE ? 0 : (bits - BITS_OF_ONE) >> BUCKET_SHIFT;
@@ -41,10 +46,12 @@ void latency_add(struct latency *latency, s64 ns)
 	if (ns > latency->max)
 		latency->max = ns;
 	if (count < LATENCY_EXACT) {
-		if (!count || (count >= FIRST_ROOM && !(count & (count - 1))))
-			latency->values = xreallocarray(latency->values, count * 2 ?: FIRST_ROOM,
-							sizeof(u32));
-		latency->values[count] = to_bits(ns);
+		if (count == LATENCY_FEW)
+			latency->values = memcpy(xcalloc(FIRST_ROOM, sizeof(u32)), latency->few,
+						 sizeof(latency->few));
+		else if (count >= FIRST_ROOM && !(count & (count - 1)))
+			latency->values = xreallocarray(latency->values, count * 2, sizeof(u32));
+		values_of(latency)[count] = to_bits(ns);
 		return;
 	}
 	if (count == LATENCY_EXACT) {
@@ -60,7 +67,8 @@ void latency_add(struct latency *latency, s64 ns)
 
 void latency_clear(struct latency *latency)
 {
-	free(latency->values);
+	if (latency->count > LATENCY_FEW)
+		free(latency->values);
 	*latency = (struct latency){};
 }
 
@@ -69,7 +77,7 @@ struct latency latency_copy(const struct latency *latency)
 	size_t used = latency->count > LATENCY_EXACT ? BUCKETS : latency->count;
 	struct latency copy = *latency;
 
-	if (!used)
+	if (used <= LATENCY_FEW)
 		return copy;
 	/* Room for twice as many is at least what latency_add() counts on. */
 	copy.values = xcalloc(2 * used + FIRST_ROOM, sizeof(u32));
@@ -92,7 +100,7 @@ static s64 percentile(const struct latency *latency, unsigned int percent)
 	if (rank == latency->count)
 		return rank ? latency->max : -1;
 	if (latency->count <= LATENCY_EXACT) {
-		value = from_bits(latency->values[rank - 1]);
+		value = from_bits(values_of(latency)[rank - 1]);
 	} else {
 		while (bucket < BUCKETS - 1 && (below += latency->values[bucket]) < rank)
 			bucket++;
@@ -108,11 +116,11 @@ void latency_merge(struct latency *latency, const struct latency *more)
 
 	if (more->count <= LATENCY_EXACT) {
 		for (u64 i = 0; i < more->count; i++)
-			latency_add(latency, from_bits(more->values[i]));
+			latency_add(latency, from_bits(values_of(more)[i]));
 	} else if (latency->count <= LATENCY_EXACT) {
 		*latency = latency_copy(more);
 		for (u64 i = 0; i < fewer.count; i++)
-			latency_add(latency, from_bits(fewer.values[i]));
+			latency_add(latency, from_bits(values_of(&fewer)[i]));
 		latency_clear(&fewer);
 	} else {
 		for (u32 bucket = 0; bucket < BUCKETS; bucket++)
@@ -125,7 +133,7 @@ void latency_merge(struct latency *latency, const struct latency *more)
 static void sort(struct latency *latency)
 {
 	if (latency->count && latency->count <= LATENCY_EXACT)
-		qsort(latency->values, latency->count, sizeof(u32), ascending);
+		qsort(values_of(latency), latency->count, sizeof(u32), ascending);
 }
 
 s64 latency_percentile(struct latency *latency, unsigned int percent)

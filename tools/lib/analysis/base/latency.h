@@ -8,12 +8,17 @@
 
 #include "tools/lib/analysis/base/sheet.h"
 
+#define LATENCY_FEW	2
 #define LATENCY_EXACT	512
 
 struct latency {
 	u64 count;
 	s64 max;
-	u32 *values;		/* the durations as floats, or a count for each bucket */
+	/* The durations as floats, or a count for each bucket. Many sets never get a third. */
+	union {
+		u32 few[LATENCY_FEW];
+		u32 *values;
+	};
 };
 
 /* Adds one duration, which is not negative. */

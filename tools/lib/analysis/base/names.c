@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The points, peers and ports that the files name, each kept once. */
+#include <obstack.h>
+
 #include "tools/lib/analysis/base/state.h"
+
+#define obstack_chunk_alloc	malloc
+#define obstack_chunk_free	free
 
 #define LID_PERMISSIVE	0xffff
 
@@ -10,7 +15,7 @@ struct point_entry {
 
 struct peer {
 	struct endpoint key;
-	char *name;
+	const char *name;
 };
 
 struct port {
@@ -18,7 +23,7 @@ struct port {
 		char dev[FT_DEV_MAX];
 		u32 file, number;
 	} key;
-	char *name;
+	const char *name;
 };
 
 void names_init(struct analysis *an)
@@ -26,20 +31,23 @@ void names_init(struct analysis *an)
 	an->points = TABLE_OF(struct point_entry);
 	an->peers = TABLE_OF(struct peer);
 	an->ports = TABLE_OF(struct port);
+	an->names = xcalloc(1, sizeof(*an->names));
+	obstack_init(an->names);
+	obstack_alignment_mask(an->names) = 0;
 }
 
 void names_free(struct analysis *an)
 {
-	struct peer *peer;
-	struct port *port;
-
-	for_each_entry(peer, &an->peers)
-		free(peer->name);
-	for_each_entry(port, &an->ports)
-		free(port->name);
+	obstack_free(an->names, NULL);
+	free(an->names);
 	table_free(&an->points);
 	table_free(&an->peers);
 	table_free(&an->ports);
+}
+
+static const char *keep_name(struct analysis *an, struct words name)
+{
+	return obstack_copy0(an->names, name.text, strlen(name.text));
 }
 
 const struct point *point_get(struct analysis *an, const struct point *key)
@@ -55,7 +63,7 @@ const char *peer_name(struct analysis *an, const struct endpoint *end)
 		return NULL;
 	peer = table_get(&an->peers, end, NULL);
 	if (!peer->name)
-		peer->name = xasprintf("%s", as_peer(end).text);
+		peer->name = keep_name(an, as_peer(end));
 	return peer->name;
 }
 
@@ -72,8 +80,8 @@ const char *port_name(struct analysis *an, const struct item *item, u32 number)
 	copy_device(wanted.key.dev, sizeof(wanted.key.dev), &item->event);
 	port = table_get(&an->ports, &wanted.key, NULL);
 	if (!port->name)
-		port->name = xasprintf("%s/%u", as_device(item->source, port->key.dev, FT_DEV_MAX).text,
-				       number);
+		port->name = keep_name(an, words("%s/%u", as_device(item->source, port->key.dev, FT_DEV_MAX).text,
+						 number));
 	return port->name;
 }
 

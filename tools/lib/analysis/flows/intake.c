@@ -106,7 +106,7 @@ static __always_inline void fetch_ahead(struct flows *flows)
 	if (!flow)
 		return;
 	fetch_history(&flow->view.sides[ROLE_REQUEST].history);
-	if (flow->view.named.count && flow->view.named.count < LATENCY_EXACT)
+	if (flow->view.named.count > LATENCY_FEW && flow->view.named.count < LATENCY_EXACT)
 		__builtin_prefetch(flow->view.named.values + flow->view.named.count, 1);
 }
 

@@ -17,7 +17,8 @@ struct column {
 #define COLUMNS(event, class, attr, name, TABLE)				\
 	static const struct column event##_columns[] = {			\
 		TABLE(COLUMN, FT_ROW_SKIP, FT_ROW_SKIP, struct ft_##event##_rec)	\
-	};
+	};									\
+	static_assert(ARRAY_SIZE(event##_columns) <= 32, "a block has a bit for each");
 FT_PMA_ATTRIBUTES(COLUMNS)
 
 #define ATTRIBUTE(event, class, attr, name, TABLE)				\
@@ -36,28 +37,37 @@ struct counter {
 	} *moments;		/* NULL until an error counter rises, or it saturates */
 };
 
-/* One attribute of one port. */
+/* How the counters of one block were cleared. */
+struct clearings {
+	const struct resetter *resetter;	/* the last */
+	u64 resets;
+	u64 falls;		/* with no reset to explain them */
+	struct moment first_fall;
+};
+
+static struct clearings never_cleared;
+
+/* One attribute of one port. There may be a million, so what most never need is kept apart. */
 struct block {
 	struct block_key {
 		const char *target;
 		u32 port, detail;
 	} key;
-	u64 reads;
-	u64 resets_seen;	/* its target's, as of the last read */
-	const struct resetter *resetter;	/* the last */
-	u64 resets;
-	u64 falls;		/* with no reset to explain them */
-	struct moment first, last, first_fall;
+	const struct source *source;	/* of the first read */
+	s64 first, last;
+	u32 resets_seen;	/* its target's, as of the last read */
 	u32 epoch;
-	u64 columns_read;	/* a bit for each */
-	/* There may be a million ports, so one whose counters stay as they were keeps just its first record. */
-	void *first_record;
+	u32 reads;
+	u32 columns_read;	/* a bit for each */
+	struct clearings *clearings;	/* &never_cleared until they are */
+	/* While its counters stay as they were, just the first record, without its owner's part. */
+	u8 *first_record;
 	struct counter *counters;	/* NULL until then */
 };
 
 struct target {
 	const char *key;
-	u64 resets;
+	u32 resets;
 	/* From its ClassPortInfo. What an agent does not support may hold anything. */
 	bool lacks_xmit_wait, lacks_more_extended;
 };
@@ -89,6 +99,23 @@ static void free_block(struct block *block)
 		free(block->counters[i].moments);
 	free(block->counters);
 	free(block->first_record);
+	if (block->clearings != &never_cleared)
+		free(block->clearings);
+}
+
+static struct block *block_of(struct analysis *an, const struct block_key *key)
+{
+	struct block *block = table_get(&an->counters->blocks, key, NULL);
+
+	block->clearings = block->clearings ?: &never_cleared;
+	return block;
+}
+
+static struct clearings *own_clearings(struct block *block)
+{
+	if (block->clearings == &never_cleared)
+		block->clearings = xcalloc(1, sizeof(*block->clearings));
+	return block->clearings;
 }
 
 static void release(struct analysis *an)
@@ -138,8 +165,8 @@ void counters_reset(struct analysis *an, const struct parties *parties, u16 attr
 	struct resetter_key key = { *parties, port, attr };
 	const struct attribute *attribute = attribute_of(attr);
 	struct resetter *resetter;
+	struct clearings *clearings;
 	struct block_key which;
-	struct block *block;
 
 	if (!attribute || port == RESETS_NOTHING)
 		return;
@@ -150,12 +177,11 @@ void counters_reset(struct analysis *an, const struct parties *parties, u16 attr
 	if (port == RESETS_UNKNOWN_PORT)
 		return;
 	which = (struct block_key){ parties->target, port, attribute - attributes };
-	block = table_get(&an->counters->blocks, &which, NULL);
-	block->resets++;
-	block->resetter = resetter;
+	clearings = own_clearings(block_of(an, &which));
+	clearings->resets++;
+	clearings->resetter = resetter;
 }
 
-/* True if it fell. PerfMgt counters stop at their top, and never wrap. */
 static bool counts_errors(const struct column *column)
 {
 	static const char *const signs[] = { "Error", "Discard", "Dropped", "Downed", "Unknown" };
@@ -168,12 +194,12 @@ static bool counts_errors(const struct column *column)
 
 static struct counter counter_of(const struct block *block, unsigned int i)
 {
-	const struct column *column = &attributes[block->key.detail].columns[i];
+	const struct column *columns = attributes[block->key.detail].columns, *column = &columns[i];
 	u64 value;
 
 	if (block->counters)
 		return block->counters[i];
-	value = ft_load((const u8 *)block->first_record + column->offset, column->size, FT_HOST);
+	value = ft_load(block->first_record + (column->offset - columns->offset), column->size, FT_HOST);
 	return (struct counter){ value, .last = value };
 }
 
@@ -194,7 +220,7 @@ static void spread_out(struct block *block)
 	block->first_record = NULL;
 }
 
-/* Returns whether the counter fell. */
+/* Returns whether the counter fell. PerfMgt counters stop at their top, and never wrap. */
 static bool read_counter(struct analysis *an, struct block *block, unsigned int i, u64 value)
 {
 	const struct column *column = &attributes[block->key.detail].columns[i];
@@ -203,7 +229,7 @@ static bool read_counter(struct analysis *an, struct block *block, unsigned int 
 	struct counter *counter;
 	bool rose;
 
-	block->columns_read |= 1ULL << i;
+	block->columns_read |= 1U << i;
 	if (value == last && !saturated)
 		return false;
 	if (!block->counters)
@@ -257,11 +283,13 @@ void counters_read(struct analysis *an, const char *target, const struct item *i
 	/* Some drivers leave PortSelect zero in their answers to sysfs. */
 	if (!key.port && !item->mad->tid && !item->mad->slid && !item->source->capture)
 		key.port = item->mad->port;
-	block = table_get(&an->counters->blocks, &key, NULL);
+	block = block_of(an, &key);
 	if (!block->reads) {
-		block->first_record = memcpy(xcalloc(1, item->event.type->size), item->event.rec,
-					     item->event.type->size);
-		block->first = an->now;
+		size_t start = attribute->columns->offset, size = item->event.type->size - start;
+
+		block->first_record = memcpy(xcalloc(1, size), (const u8 *)item->event.rec + start, size);
+		block->source = an->now.source;
+		block->first = an->now.time;
 	}
 	for (unsigned int i = 1; i < attribute->count; i++) {
 		const struct column *column = &attribute->columns[i];
@@ -270,20 +298,20 @@ void counters_read(struct analysis *an, const char *target, const struct item *i
 			fell |= read_counter(an, block, i, value_of(column, item));
 	}
 	if (block->epoch != an->epoch)
-		block->falls = 0;
-	else if (fell && known->resets == block->resets_seen && !block->falls++)
-		block->first_fall = an->now;
+		block->clearings->falls = 0;
+	else if (fell && known->resets == block->resets_seen && !own_clearings(block)->falls++)
+		block->clearings->first_fall = an->now;
 	block->epoch = an->epoch;
 	block->resets_seen = known->resets;
-	block->last = an->now;
+	block->last = an->now.time;
 	block->reads++;
 }
 
 static s64 span_of(const struct block *block)
 {
-	if (!same_clock(block->first.source, block->first.time, block->last.time))
+	if (!same_clock(block->source, block->first, block->last))
 		return 0;
-	return time_sub(block->last.time, block->first.time);
+	return time_sub(block->last, block->first);
 }
 
 static void judge(struct analysis *an, const struct block *block)
@@ -305,10 +333,10 @@ static void judge(struct analysis *an, const struct block *block)
 				    port.text, column->name, ~0ULL >> (64 - column->width),
 				    attribute->name);
 	}
-	if (block->falls && block->epoch == an->epoch)
-		add_finding(an, SEVERITY_NOTE, "counter-reset", &block->first_fall,
+	if (block->clearings->falls && block->epoch == an->epoch)
+		add_finding(an, SEVERITY_NOTE, "counter-reset", &block->clearings->first_fall,
 			    "%s: %s fell %s, reset by someone who is not in this trace", port.text,
-			    attribute->name, as_times(block->falls).text);
+			    attribute->name, as_times(block->clearings->falls).text);
 }
 
 static void conclude(struct analysis *an)
@@ -330,10 +358,11 @@ static void put_row(struct sheet *sheet, const struct block *block, unsigned int
 {
 	const struct attribute *attribute = &attributes[block->key.detail];
 	const struct counter own = counter_of(block, i), *counter = &own;
+	const struct clearings *clearings = block->clearings;
 	struct words resetter = {};
 
-	if (block->resetter)
-		resetter = as_requester(&block->resetter->key.parties);
+	if (clearings->resetter)
+		resetter = as_requester(&clearings->resetter->key.parties);
 	sheet_text(sheet, "target", "target", block->key.target);
 	sheet_count(sheet, "port", "port", block->key.port);
 	sheet_text(sheet, "attribute", "attribute", attribute->name);
@@ -347,8 +376,8 @@ static void put_row(struct sheet *sheet, const struct block *block, unsigned int
 		sheet_unknown(sheet, "change", "change");
 	sheet_rate(sheet, "rate", "per s", counter->change, span_of(block));
 	sheet_flag(sheet, "saturated", "saturated", is_saturated(counter));
-	sheet_faults(sheet, "resets", "resets", block->resets);
-	sheet_text(sheet, "reset_by", "by", block->resetter ? resetter.text : NULL);
+	sheet_faults(sheet, "resets", "resets", clearings->resets);
+	sheet_text(sheet, "reset_by", "by", clearings->resetter ? resetter.text : NULL);
 }
 
 enum interest { TROUBLED, CHANGED, NOT_ZERO, ZERO };
@@ -386,7 +415,7 @@ static void forget(struct analysis *an, s64 before)
 		struct block *block = table_at(&an->counters->blocks, i);
 		struct block_key key = block->key;
 
-		if (!block->reads || block->last.time >= before)
+		if (!block->reads || block->last >= before)
 			continue;
 		free_block(block);
 		table_remove(&an->counters->blocks, &key);

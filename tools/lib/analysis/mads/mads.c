@@ -30,6 +30,7 @@ static void release(struct analysis *an)
 	table_free(&an->mads->exchanges);
 	mad_rows_free(an);
 	free(an->mads->ring);
+	free(an->mads->round_trips);
 	free(an->mads);
 }
 
@@ -40,7 +41,8 @@ static void tell_round_trip(struct analysis *an, struct transaction *t)
 		return;
 	t->told = true;
 	tell_mark(an, MARK_ROUND_TRIP, t->reply_item, t->latency);
-	tell_span(an, &t->round_trip);
+	if (an->listener.span)
+		tell_span(an, &an->mads->round_trips[t - an->mads->ring]);
 }
 
 static void retire_oldest(struct analysis *an)
@@ -119,14 +121,18 @@ static void note_outcome(struct analysis *an, const struct transaction *t)
 
 static void time_reply(struct analysis *an, struct transaction *t, const struct item *item)
 {
+	struct mads *mads = an->mads;
+	struct span *span;
+
 	t->latency = time_sub(item->time, t->x.first.time);
 	t->reply_item = an->now.item;
 	if (!an->listener.span)
 		return;
-	t->round_trip.kind = SPAN_MAD;
-	track_key_of(item, &t->round_trip.track);
-	t->round_trip.start = time_sub(item->placed, t->latency);
-	t->round_trip.end = item->placed;
+	if (!mads->round_trips)
+		mads->round_trips = xcalloc(RING, sizeof(*mads->round_trips));
+	span = &mads->round_trips[t - mads->ring];
+	*span = (struct span){ SPAN_MAD, .start = time_sub(item->placed, t->latency), .end = item->placed };
+	track_key_of(item, &span->track);
 }
 
 static void add_reply(struct analysis *an, const struct item *item, const struct mad *mad)

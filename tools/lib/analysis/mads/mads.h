@@ -11,7 +11,6 @@ struct transaction {
 	struct sample_start sample;
 	s64 latency;		/* or -1 */
 	u64 reply_item;		/* the sighting that gave the latency */
-	struct span round_trip;	/* set only for a listener */
 	u32 losses;
 	u32 pid;
 	int reset_port;
@@ -33,6 +32,7 @@ struct mads {
 	struct table rows;	/* of the transactions that have left the ring */
 	struct table draft;	/* the rows that those still in it change, as of the last conclusion */
 	struct transaction *ring;
+	struct span *round_trips;	/* one for each place in the ring; only for a listener */
 	u64 opened, oldest;	/* the ring holds the transactions numbered from oldest to before opened */
 	/* Of the last header. In a lone capture, nothing comes between it and its detail. */
 	struct transaction *last;
