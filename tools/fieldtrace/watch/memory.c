@@ -5,6 +5,7 @@
 #include "tools/lib/util/times.h"
 
 #define BUDGET		(20 << 20)
+#define LARGE_BLOCK	(128 << 10)
 #define HORIZON		(60 * NSEC_PER_SEC)
 #define HORIZON_MIN	(NSEC_PER_SEC / 10)
 #define YOUNG		(2 * NSEC_PER_SEC)
@@ -36,8 +37,11 @@ static void forget(struct memory *memory, struct analysis *an, s64 now)
 
 bool memory_tend(struct memory *memory, struct analysis *an, s64 now, size_t other_bytes)
 {
-	if (!memory->budget)
+	if (!memory->budget) {
 		*memory = (struct memory){ .budget = BUDGET, .horizon = HORIZON, .begun = now, .forgotten = now };
+		/* Left to itself, malloc() raises this as large blocks are freed, and then keeps them. */
+		mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK);
+	}
 	forget(memory, an, now);
 	if (!memory_is_over_budget(memory, other_bytes)) {
 		memory->horizon = within_limits(memory->horizon + memory->horizon / 8);
@@ -50,7 +54,7 @@ bool memory_tend(struct memory *memory, struct analysis *an, s64 now, size_t oth
 			return false;
 	}
 	if (time_sub(now, memory->begun) < YOUNG) {
-		memory->budget *= 2;
+		memory->budget += memory->budget / 2;
 		return false;
 	}
 	*memory = (struct memory){};

@@ -7,7 +7,7 @@
  * 3. Over budget even so, it is begun anew. That sheds what it never forgets, such
  *    as the name of each peer, and is no worse than a trace that starts in mid-run.
  * 4. If a new one comes to that within two seconds, all that it holds is in use,
- *    and the budget is doubled.
+ *    and the budget grows by half.
  */
 #ifndef FIELDTRACE_WATCH_MEMORY_H
 #define FIELDTRACE_WATCH_MEMORY_H
