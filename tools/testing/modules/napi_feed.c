@@ -14,6 +14,7 @@
 #include <linux/netdevice.h>
 #include <linux/vmalloc.h>
 
+#include "hfi_trace/poll/fields.h"
 #include "tracepoints.h"
 
 #define BUSY_POLLING	(NAPIF_STATE_SCHED | NAPIF_STATE_IN_BUSY_POLL)
@@ -64,7 +65,7 @@ static int send_only(const char *text, const struct kernel_param *param)
 }
 module_param_call(sends, send_only, NULL, NULL, 0200);
 
-static void rival(void *data, const void *record, const char *dev)
+static void rival(void)
 {
 	if (!rival_waits)
 		return;
@@ -73,10 +74,22 @@ static void rival(void *data, const void *record, const char *dev)
 	complete(&raced);
 }
 
+/* Under kCFI a probe must have its tracepoint's own type. */
+static void rival_at_begin(void *data, const struct ft_poll_begin_rec *record, const char *dev)
+{
+	rival();
+}
+
+static void rival_at_end(void *data, const struct ft_poll_end_rec *record, const char *dev)
+{
+	rival();
+}
+
 static int race(const char *text, const struct kernel_param *param)
 {
 	bool at_begin = sysfs_streq(text, "poll_idle_begin");
 	const char *name = at_begin ? "poll_idle_begin" : "poll_idle_end";
+	void *probe = at_begin ? (void *)rival_at_begin : rival_at_end;
 	struct tracepoint *event;
 	struct module *fieldtrace = find_tracepoints("fieldtrace", &name, &event, 1);
 	int err;
@@ -85,11 +98,11 @@ static int race(const char *text, const struct kernel_param *param)
 		return -ENODEV;
 	rival_work = at_begin;
 	rival_waits = true;
-	err = tracepoint_probe_register(event, rival, NULL);
+	err = tracepoint_probe_register(event, probe, NULL);
 	if (!err) {
 		report_poll(&one_queue, 1, BUSY_POLLING, 0);
 		err = wait_for_completion_killable(&raced);
-		tracepoint_probe_unregister(event, rival, NULL);
+		tracepoint_probe_unregister(event, probe, NULL);
 		tracepoint_synchronize_unregister();
 	}
 	module_put(fieldtrace);
