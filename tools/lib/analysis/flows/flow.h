@@ -13,7 +13,7 @@
  *	intake.c, parts.c	which sniffer saw it
  *	connection.c		which flow and view it belongs to
  *	requests.c, replies.c	its place in the sequence, and what it completes
- *	repeats.c		if it was seen before: a duplicate, or sent again
+ *	repeats.c, copies.c	if it was seen before: a duplicate, or sent again
  *	resends.c		if it was sent again: why, and at what cost
  *
  * verdicts.h turns the result into findings.

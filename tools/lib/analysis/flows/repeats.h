@@ -62,9 +62,6 @@ void repeats_free(struct flows *flows);
 struct repeat repeat_begin(struct analysis *an, struct flow *flow, struct view *view,
 			   const struct packet *packet, s64 psn);
 
-/* Sets those three from @sighting, the same packet as seen before, and updates that. */
-void repeat_compare(struct repeat *repeat, struct sighting *sighting);
-
 /* Judges @repeat now, or queues it. */
 void repeats_add(struct analysis *an, const struct repeat *repeat);
 
@@ -77,6 +74,20 @@ void repeats_judge_all(struct analysis *an);
 
 /* Follows the waiting repeats of @view again, once it has ended, as packets of a new connection. */
 void repeats_move(struct analysis *an, struct view *view);
+
+/* copies.c */
+
+/* Sets kind, delay and earlier from @sighting, the same packet as seen before, and updates that. */
+void repeat_compare(struct repeat *repeat, struct sighting *sighting);
+
+/* Whether @repeat is a copy if the request after it is a new one. */
+bool repeat_may_be_lone(const struct repeat *repeat);
+
+/* Settles that @repeat is a copy, and so that its sniffer makes copies with such a delay. */
+void repeat_prove_copy(struct repeat *repeat);
+
+/* The verdict, from all that is known by now. Ask once for each repeat, in their order. */
+bool repeat_is_copy(const struct repeat *repeat);
 
 /* resends.c: takes a request that was sent again, or that fills a hole. */
 void resend_add(struct analysis *an, const struct repeat *repeat);
