@@ -12,6 +12,8 @@
 #define ROUND_TRIP_SHORT	4000
 /* Where packets are missed, a reply may be to a sending that was not seen. One of so many is not. */
 #define ROUND_TRIP_SAMPLES	8
+/* So many PSNs may be lost and not yet resent, behind a sniffer that misses nothing. */
+#define LOST_AT_ONCE		8
 /* The least wait that an RNR NAK can ask for. */
 #define RNR_SHORTEST		(10 * 1000)
 
@@ -76,6 +78,15 @@ static bool is_outdated_ack(const struct repeat *repeat)
 	       sighting_past(latest, repeat->psn) > is_refusal(latest->syn);
 }
 
+/* Nor is a READ answered more often than it was asked for, if the sniffer has the requests. */
+static bool is_surplus_reply(const struct repeat *repeat)
+{
+	const struct view *requests = view_opposite(repeat->flow, repeat->view);
+
+	return repeat->packet.traits & IS_READ_REPLY && !repeat->owed && repeat->delay <= COPY_LAG_SHORT &&
+	       requests && !repeat->flow->contested && requests->sniffer->holes <= LOST_AT_ONCE;
+}
+
 /* A run of copies keeps its delay. A sender that goes back catches up with what it sent last. */
 static bool is_catching_up(const struct repeat *repeat)
 {
@@ -130,7 +141,7 @@ void repeat_compare(struct repeat *repeat, struct sighting *sighting)
 	repeat->owed = packet->traits & IS_READ_REPLY && times_asked_for(repeat) > sighting->times;
 	if (ids_vary ? has_new_id(repeat, sighting) : repeat->delay >= COPY_LAG_MAX)
 		repeat->kind = REPEAT_SENT_AGAIN;
-	else if (ids_vary || is_outdated_ack(repeat) ||
+	else if (ids_vary || is_outdated_ack(repeat) || is_surplus_reply(repeat) ||
 		 (repeat->delay < ROUND_TRIP_SHORT && !may_be_quick(repeat)))
 		repeat_prove_copy(repeat);
 	testify(repeat, sighting);
