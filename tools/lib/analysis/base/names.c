@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The points, peers and ports that the files name, each kept once. */
-#include <obstack.h>
-
 #include "tools/lib/analysis/base/state.h"
 
-#define obstack_chunk_alloc	malloc
-#define obstack_chunk_free	free
-
 #define LID_PERMISSIVE	0xffff
+
+/* There may be a million names, and malloc() would take more for each than its text does. */
+struct name_block {
+	struct name_block *older;
+	size_t used;
+	char text[16 * sizeof(struct words)];
+};
 
 struct point_entry {
 	struct point key;
@@ -31,15 +33,14 @@ void names_init(struct analysis *an)
 	an->points = TABLE_OF(struct point_entry);
 	an->peers = TABLE_OF(struct peer);
 	an->ports = TABLE_OF(struct port);
-	an->names = xcalloc(1, sizeof(*an->names));
-	obstack_init(an->names);
-	obstack_alignment_mask(an->names) = 0;
 }
 
 void names_free(struct analysis *an)
 {
-	obstack_free(an->names, NULL);
-	free(an->names);
+	for (struct name_block *block = an->names, *older; block; block = older) {
+		older = block->older;
+		free(block);
+	}
 	table_free(&an->points);
 	table_free(&an->peers);
 	table_free(&an->ports);
@@ -47,7 +48,16 @@ void names_free(struct analysis *an)
 
 static const char *keep_name(struct analysis *an, struct words name)
 {
-	return obstack_copy0(an->names, name.text, strlen(name.text));
+	struct name_block *block = an->names;
+	size_t size = strlen(name.text) + 1;
+
+	if (!block || block->used + size > sizeof(block->text)) {
+		block = xcalloc(1, sizeof(*block));
+		block->older = an->names;
+		an->names = block;
+	}
+	block->used += size;
+	return memcpy(block->text + block->used - size, name.text, size);
 }
 
 const struct point *point_get(struct analysis *an, const struct point *key)

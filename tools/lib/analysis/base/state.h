@@ -85,7 +85,7 @@ struct analysis {
 	const struct family *takers[FT_KIND_OTHER + 1];		/* NULL where there is none */
 
 	struct table points, peers, ports;
-	struct obstack *names;		/* the text of those peers and ports */
+	struct name_block *names;	/* the text of those peers and ports, the latest first */
 	struct finding *findings;
 	size_t finding_count;
 	u64 concluded;		/* the number of items that the findings are about */
