@@ -95,11 +95,21 @@ static const struct view *view_before(struct analysis *an, const struct held *he
 }
 
 /* A host counts its packets in their IP IDs, if it sets them at all. */
-static bool was_sent_after(const struct sequence *sequence, const struct packet *packet)
+static bool was_sent_after(const struct sequence *sequence, const struct sighting *same,
+			   const struct packet *packet)
 {
 	u16 step = packet->ip_id - history_newest(&sequence->history)->ip_id;
 
-	return step && step <= COMPARED;
+	return packet->role == ROLE_REQUEST && step && step <= COMPARED &&
+	       !(same && same->ip_id == packet->ip_id);
+}
+
+/* Whether the cut fell between @same, which may be NULL, and the sniffer's own copy of it. */
+static bool is_cut_off_copy(const struct view *view, const struct sighting *same,
+			    const struct packet *packet)
+{
+	return same && packet->at.time >= same->last &&
+	       time_sub(packet->at.time, same->last) <= sniffer_copy_lag(view->sniffer);
 }
 
 static void weigh(const struct view *view, const struct packet *packet, struct evidence *evidence)
@@ -125,15 +135,11 @@ static void weigh(const struct view *view, const struct packet *packet, struct e
 	}
 	if (packet->role <= ROLE_REPLY)
 		same = history_find(&sequence->history, psn);
-	if (same && packet->at.time >= same->last &&
-	    time_sub(packet->at.time, same->last) <= sniffer_copy_lag(view->sniffer)) {
-		/* The cut fell between a packet and the sniffer's own copy of it. */
+	if (is_cut_off_copy(view, same, packet) || was_sent_after(sequence, same, packet)) {
 		settled = false;
 	} else if (same && same->op == packet->op && view->ids_vary) {
 		proof = same->ip_id == packet->ip_id;
 		settled = proof;
-	} else if (packet->role == ROLE_REQUEST && was_sent_after(sequence, packet)) {
-		settled = false;
 	} else if (packet->role == ROLE_REQUEST || packet->traits & IS_READ_REPLY) {
 		settled = !same || time_sub(same->last, same->first) < TIMER_MIN ||
 			  (view->answered && history_newest(&sequence->history)->first > same->last);
