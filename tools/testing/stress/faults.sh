@@ -35,7 +35,7 @@ without register_kprobe -12 rxe_rcv input_rocehdr
 without ftrace_set_filter_ip -12 ib_post_send_mad input_rocehdr
 without register_ftrace_function -12 rxe_rcv input_rocehdr
 without tracepoint_probe_register -12 netif_receive_skb mad_send
-without register_kretprobe -12 i915_perf_release input_rocehdr
+without register_kretprobe -12 _ib_modify_qp input_rocehdr
 without __kvmalloc_node_noprof 0 napi_poll input_rocehdr
 
 # With this switched off, ftrace accepts a callback and never calls it.
